@@ -1,0 +1,3 @@
+from gopredict.cli import launch
+
+launch()

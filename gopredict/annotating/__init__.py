@@ -1,0 +1,1 @@
+"""From annotation and alias tables to genes with labels."""

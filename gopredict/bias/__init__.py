@@ -1,0 +1,1 @@
+"""Priors and negative examples for each term."""

@@ -1,0 +1,87 @@
+"""The labelbias stage: choose the terms, and gather what their priors need."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gopredict.errors import UserError, examples
+from gopredict.model.annotations import Annotations
+from gopredict.model.arrays import Array, Sparse, compact, pattern, pick, positions, selection
+from gopredict.model.bias import Bias
+from gopredict.settings import BiasSettings, TermChoice
+
+log = logging.getLogger(__name__)
+
+
+def choose_terms(train: Annotations, choice: TermChoice) -> Array:
+    """Terms are chosen by their training size, never by any truth."""
+    ontology, sizes = train.ontology, train.term_sizes
+    in_aspect = ontology.in_aspects(choice.aspects)
+    if not choice.terms:
+        terms = np.flatnonzero(in_aspect & (sizes >= max(1, choice.min_size)) & (sizes <= choice.max_size))
+        if not len(terms):
+            raise UserError(
+                f"no term has {choice.min_size} to {choice.max_size} genes (the largest has "
+                f"{sizes[in_aspect].max(initial=0)}): change --min-size, --max-size or --aspect"
+            )
+        return terms
+    found = ontology.find(choice.terms)
+    if (found < 0).any():
+        raise UserError(f"not in the ontology: {examples(pick(choice.terms, np.flatnonzero(found < 0)))}")
+    found = np.unique(found)
+    usable = in_aspect[found] & (sizes[found] > 0)
+    lost = examples(pick(ontology.ids, found[~usable]))
+    if not usable.any():
+        raise UserError(f"the given terms are roots, have no genes, or are in another aspect: {lost}")
+    if lost:
+        log.warning("left out, as roots, with no genes or in another aspect: %s", lost)
+    return found[usable]
+
+
+def label_bias(
+    train: Annotations,
+    choice: TermChoice | None = None,
+    settings: BiasSettings | None = None,
+    oracle: Annotations | None = None,
+) -> Bias:
+    """`oracle` is a later truth, which only the negatives of that name may see."""
+    return bias_for_terms(train, choose_terms(train, choice or TermChoice()), settings or BiasSettings(), oracle)
+
+
+def bias_for_terms(
+    train: Annotations, terms: Array, settings: BiasSettings, oracle: Annotations | None = None
+) -> Bias:
+    if (settings.negatives == "oracle") != (oracle is not None):
+        raise UserError("--negatives oracle and --oracle TRUTH go together")
+    ontology = train.ontology
+    in_use = train.term_sizes > 0
+    in_use[terms] = True
+    used = np.unique(ontology.lineage[np.flatnonzero(in_use)].indices)
+
+    def of_terms(genes_by_terms: Sparse) -> Sparse:
+        return compact(genes_by_terms.T.tocsr()[terms])
+
+    nothing = compact(csr_array((len(terms), len(train.genes))))
+    spared = nothing
+    if oracle is not None:
+        later = selection(positions(train.genes, oracle.genes), len(oracle.genes)) @ oracle.labels
+        spared = compact(selection(oracle.ontology.locate(pick(ontology.ids, terms)), len(oracle.ontology)) @ later.T)
+    return Bias(
+        genes=train.genes,
+        aliases=train.aliases,
+        listed=np.ones(len(train.genes), bool),
+        ontology=ontology.subset(used),
+        members=compact(train.labels.T.tocsr()[used]),
+        leaves=compact(train.leaves[:, used]),
+        terms=np.searchsorted(used, terms).astype(np.int32),
+        denied=pattern(ontology.ancestors[terms] @ train.denied.T) if settings.not_negatives else nothing,
+        spared=spared,
+        electronic=of_terms(train.electronic),
+        settings=settings,
+    )
+
+
+def with_settings(bias: Bias, **changes: object) -> Bias:
+    return replace(bias, settings=replace(bias.settings, **changes))  # type: ignore[arg-type]

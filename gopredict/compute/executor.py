@@ -1,0 +1,80 @@
+"""The one place that turns work units into threads or remote tasks."""
+
+import logging
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from gopredict.compute.budget import granted_memory, granted_threads, require_memory
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+Submit = Callable[[Any], Any]
+_SECONDS_BETWEEN_LOG_LINES = 30
+
+
+@dataclass
+class Executor:
+    """Runs work units on threads. Each unit has one thread, BLAS included, so the count changes no result."""
+
+    threads: int = field(default_factory=granted_threads)
+    memory: int = field(default_factory=granted_memory)
+
+    @property
+    def local(self) -> "Executor":
+        """The same budget on this machine, for work that is too short to send anywhere."""
+        return Executor(self.threads, self.memory)
+
+    def map(
+        self, work: Callable[[Any], Result], units: Sequence[Any], label: str = "", unit_bytes: int = 0
+    ) -> Iterator[Result]:
+        """Results in the order of the units. Only a few are ahead of the consumer, which bounds memory."""
+        require_memory(unit_bytes, self.memory // 2, f"one unit of {label or 'work'}")
+        return _with_progress(self._in_order(work, units, unit_bytes), len(units), label)
+
+    def _in_order(self, work: Callable[[Any], Result], units: Sequence[Any], unit_bytes: int) -> Iterator[Result]:
+        with self._workers(work, unit_bytes) as (submit, ahead):
+            pending: deque[Any] = deque()
+            try:
+                for unit in units:
+                    pending.append(submit(unit))
+                    if len(pending) > ahead:
+                        yield pending.popleft().result()
+                while pending:
+                    yield pending.popleft().result()
+            finally:
+                for future in pending:
+                    future.cancel()
+
+    @contextmanager
+    def _workers(self, work: Callable[[Any], Any], unit_bytes: int) -> Iterator[tuple[Submit, int]]:
+        # Half of the budget is left for the inputs that the units share.
+        threads = max(1, min(self.threads, self.memory // 2 // max(1, unit_bytes)))
+        pool = ThreadPoolExecutor(threads)
+        try:
+            with threadpool_limits(1, user_api="blas"):
+                yield partial(pool.submit, work), 2 * threads
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _with_progress(results: Iterator[Result], total: int, label: str) -> Iterator[Result]:
+    if label and log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+        from tqdm import tqdm
+
+        yield from tqdm(results, desc=label, total=total, delay=0.5, leave=False, unit="unit")
+        return
+    last_line = time.monotonic()
+    for done, result in enumerate(results, 1):
+        if label and time.monotonic() - last_line > _SECONDS_BETWEEN_LOG_LINES:
+            log.info("%s: %d of %d units", label, done, total)
+            last_line = time.monotonic()
+        yield result

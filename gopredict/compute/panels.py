@@ -1,0 +1,71 @@
+"""Sparse x dense products on panels: the one kernel behind priors, solvers and tuning."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from gopredict.compute.jit import inlined, kernel
+from gopredict.compute.lanes import WIDTH, load, splat, store
+from gopredict.model.arrays import Array, Sparse
+
+_CACHE_LINE = 64
+
+
+def empty_panel(rows: int, dtype: DTypeLike = np.float32) -> Array:
+    """Aligned, because a row that straddles cache lines costs an extra load on every visit."""
+    size = rows * WIDTH * np.dtype(dtype).itemsize
+    raw = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(rows, WIDTH)
+
+
+def as_panel(columns: Array, dtype: DTypeLike = np.float32) -> Array:
+    """A copy of up to WIDTH columns, padded with zeros."""
+    panel = empty_panel(len(columns), dtype)
+    panel[:, : columns.shape[1]] = columns
+    panel[:, columns.shape[1] :] = 0
+    return panel
+
+
+def panel_slices(columns: int) -> list[slice]:
+    return [slice(start, min(start + WIDTH, columns)) for start in range(0, columns, WIDTH)]
+
+
+def unsigned(indices: Array) -> Array:
+    """Unsigned indices spare kernels the test for negative ones."""
+    return indices.view(np.uint32) if indices.dtype == np.int32 else indices.astype(np.uint32)
+
+
+@inlined
+def gather(indices: Array, data: Array, start: Any, stop: Any, panel: Array) -> Any:
+    """The sum of data[k] * panel[indices[k]] over start <= k < stop."""
+    a = b = c = d = splat(panel, 0)
+    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
+    k, end = np.uint64(start), np.uint64(stop)
+    # Four sums in flight hide the latency of the multiply-add.
+    while k + four <= end:
+        a = a + splat(panel, data[k]) * load(panel, indices[k])
+        b = b + splat(panel, data[k + one]) * load(panel, indices[k + one])
+        c = c + splat(panel, data[k + two]) * load(panel, indices[k + two])
+        d = d + splat(panel, data[k + three]) * load(panel, indices[k + three])
+        k += four
+    while k < end:
+        a = a + splat(panel, data[k]) * load(panel, indices[k])
+        k += one
+    return (a + b) + (c + d)
+
+
+@kernel
+def _multiply(indptr: Array, indices: Array, data: Array, panel: Array, out: Array) -> None:
+    for row in range(len(out)):
+        store(out, row, gather(indices, data, indptr[row], indptr[row + 1], panel))
+
+
+def times_panel(matrix: Sparse, panel: Array) -> Array:
+    if panel.shape != (matrix.shape[1], WIDTH):
+        raise ValueError(f"cannot multiply a {matrix.shape} matrix with a {panel.shape} panel")
+    out = empty_panel(matrix.shape[0], panel.dtype)
+    data = matrix.data.astype(np.float32, copy=False)
+    _multiply(unsigned(matrix.indptr), unsigned(matrix.indices), data, panel, out)
+    return out

@@ -1,0 +1,1 @@
+"""The values that stages take and give. Nothing here reads or writes a file."""

@@ -1,0 +1,130 @@
+"""The names that genes go by, and how a name in a file finds its gene."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from gopredict.model.lazy import lazy
+
+from gopredict.errors import UserError, examples
+
+AMBIGUOUS = ""
+LEAST_MATCH_RATE = 0.1
+_TAXON_PREFIX = re.compile(r"(\d+)\.(?=[A-Za-z])")
+_VERSION = re.compile(r"(ENS[A-Z]*\d{6,}|[NXY][MPR]_\d+)\.\d+")
+_FASTA_HEADER = re.compile(r"(?:sp|tr)\|(\w+)\|\S*")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_SPREADSHEET_DATE = re.compile(
+    rf"\d{{1,2}}[-. /]{_MONTH}(?:[-. /]\d{{2,4}})?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d(?: [\d:]+)?|\d\d?[/.]\d\d?[/.]\d{{4}}",
+    re.IGNORECASE,
+)
+
+
+class Tier(IntEnum):
+    """How firmly a name belongs to a gene. Where two genes claim a name, the lower tier wins."""
+
+    NAME = 0
+    OBJECT_ID = 1
+    TABLE_SYMBOL = 2
+    TABLE_ID = 3
+    SYNONYM = 4
+
+
+Entry = tuple[str, str, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Aliases:
+    """Lines of name, gene and tier. Kept as text, because most commands never look a name up."""
+
+    table: str = ""
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry]) -> "Aliases":
+        best = _firmest(entries)
+        return cls("\n".join(f"{name}\t{best[name][0]}\t{best[name][1]:d}" for name in sorted(best)))
+
+    @classmethod
+    def of_names(cls, genes: Iterable[str]) -> "Aliases":
+        return cls.of((gene, gene, Tier.NAME) for gene in genes)
+
+    @lazy
+    def exact(self) -> dict[str, tuple[str, int]]:
+        cells = self.table.replace("\n", "\t").split("\t") if self.table else []
+        return dict(zip(cells[0::3], zip(cells[1::3], map(int, cells[2::3]))))
+
+    @lazy
+    def _folded(self) -> dict[str, tuple[str, int]]:
+        return _firmest((name.casefold(), gene, tier) for name, gene, tier in self.entries())
+
+    @lazy
+    def _case_matters(self) -> bool:
+        """True for organisms such as fly, where `dl` and `Dl` are different genes."""
+        names = [name for name, _, tier in self.entries() if tier in (Tier.NAME, Tier.TABLE_SYMBOL)]
+        return sum(name != name.upper() for name in names) > len(names) / 4
+
+    def entries(self) -> Iterator[Entry]:
+        return ((name, gene, tier) for name, (gene, tier) in self.exact.items())
+
+    def extended(self, entries: Iterable[Entry]) -> "Aliases":
+        return Aliases.of([*self.entries(), *entries])
+
+    def resolve(self, names: Sequence[str], weakest: Tier = Tier.SYNONYM) -> list[str | None]:
+        """The gene for each of one file's distinct names: None if unknown, AMBIGUOUS if genes share it."""
+        found = [self.exact.get(name) for name in names]
+        if None in found:
+            bare = bare_names(names)
+            spellings = Counter(name.casefold() for name in bare)
+            for position, name in enumerate(bare):
+                if found[position] is None:
+                    found[position] = self._loosely(name, spellings[name.casefold()] == 1)
+        return [hit[0] if hit and hit[1] <= weakest else None for hit in found]
+
+    def _loosely(self, name: str, only_spelling: bool) -> tuple[str, int] | None:
+        hit = self.exact.get(name) or self.exact.get(name.partition(":")[2])
+        if hit is None and (only_spelling or not self._case_matters):
+            return self._folded.get(name.casefold())
+        return hit
+
+
+def bare_names(names: Sequence[str]) -> list[str]:
+    """Names without a STRING taxon prefix, an Ensembl or RefSeq version, or a FASTA header's wrapping.
+
+    Prefixes stay where there are several, because dropping them would merge species.
+    """
+    if len(taxon_prefixes(names)) == 1:
+        names = [name[prefix.end() :] if (prefix := _TAXON_PREFIX.match(name)) else name for name in names]
+    return [match[1] if (match := _VERSION.fullmatch(n) or _FASTA_HEADER.fullmatch(n)) else n for n in names]
+
+
+def taxon_prefixes(names: Iterable[str]) -> set[str]:
+    return {prefix[1] for name in names if (prefix := _TAXON_PREFIX.match(name))}
+
+
+def looks_like_date(name: str) -> bool:
+    """Spreadsheets turn SEPT2 into 2-Sep and OCT1 into 1-Oct."""
+    return _SPREADSHEET_DATE.fullmatch(name) is not None
+
+
+def require_shared_names(what: str, names: Sequence[str], other: str, genes: Sequence[str], shared: int) -> None:
+    """Lists in different identifier spaces are an error. A small list inside a large one is not."""
+    if shared < max(1, LEAST_MATCH_RATE * min(len(names), len(genes))):
+        known = set(genes)
+        raise UserError(
+            f"{what} and {other} use different gene identifiers: {shared:,} of {len(names):,} names match "
+            f"({shared / max(1, len(names)):.1%}). The first has {examples(n for n in names if n not in known)}; "
+            f"the second has {examples(genes[len(genes) // 2 :])}. Link them with an alias table (--ids), "
+            "or choose another column"
+        )
+
+
+def _firmest(entries: Iterable[Entry]) -> dict[str, tuple[str, int]]:
+    best: dict[str, tuple[str, int]] = {}
+    for name, gene, tier in entries:
+        held = best.get(name)
+        if held is None or tier < held[1]:
+            best[name] = (gene, tier)
+        elif tier == held[1] and gene != held[0]:
+            best[name] = (AMBIGUOUS, tier)
+    return best

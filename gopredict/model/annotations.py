@@ -1,0 +1,76 @@
+"""Genes, their direct annotations, and the label matrices that follow from them."""
+
+from dataclasses import dataclass, field, replace
+from gopredict.model.lazy import lazy
+
+import numpy as np
+
+from gopredict.model.aliases import Aliases
+from gopredict.model.arrays import Array, Sparse, column_sizes, from_pairs, pattern, row_sizes, without
+from gopredict.model.evidence import ELECTRONIC, Evidence
+from gopredict.model.ontology import Ontology
+from gopredict.model.records import SourceReport
+
+
+@dataclass(frozen=True, eq=False)
+class Annotations:
+    """Direct annotations as parallel arrays. Rows that the evidence filter rejects stay, but are no labels."""
+
+    ontology: Ontology
+    genes: list[str]
+    aliases: Aliases
+    evidence_codes: list[str]
+    gene: Array
+    term: Array
+    evidence: Array
+    date: Array
+    negated: Array
+    accepted: Evidence = field(default_factory=Evidence)
+    sources: list[SourceReport] = field(default_factory=list)
+
+    @lazy
+    def counts(self) -> Array:
+        """A mask of the rows that pass the evidence filter."""
+        return np.array([self.accepted.accepts(code) for code in self.evidence_codes], bool)[self.evidence]
+
+    @lazy
+    def direct(self) -> Sparse:
+        """Genes x terms, before propagation."""
+        return self.matrix(self.counts & ~self.negated)
+
+    @lazy
+    def labels(self) -> Sparse:
+        """Genes x terms, propagated, without roots."""
+        return self.ontology.propagate(self.direct)
+
+    @lazy
+    def leaves(self) -> Sparse:
+        """Each gene's terms that have no child which the gene also has."""
+        return without(self.labels, pattern(self.labels @ self.ontology.parents))
+
+    @lazy
+    def electronic(self) -> Sparse:
+        """Genes x terms, propagated, from IEA rows."""
+        is_electronic = np.array([code == ELECTRONIC for code in self.evidence_codes], bool)[self.evidence]
+        return self.ontology.propagate(self.matrix(is_electronic & ~self.negated))
+
+    @property
+    def denied(self) -> Sparse:
+        """Genes x terms, from NOT rows, before they pass down to descendants."""
+        return self.matrix(self.counts & self.negated & ~self.ontology.roots[self.term])
+
+    @property
+    def annotated(self) -> Array:
+        return row_sizes(self.labels) > 0
+
+    @property
+    def term_sizes(self) -> Array:
+        return column_sizes(self.labels)
+
+    def matrix(self, rows: Array) -> Sparse:
+        return from_pairs(self.gene[rows], self.term[rows], (len(self.genes), len(self.ontology)))
+
+    def keeping(self, rows: Array) -> "Annotations":
+        """The same genes, with only the masked rows."""
+        columns = ("gene", "term", "evidence", "date", "negated")
+        return replace(self, **{column: getattr(self, column)[rows] for column in columns})

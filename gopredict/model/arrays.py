@@ -1,0 +1,88 @@
+"""Array types and the few sparse operations that several stages share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = csr_array
+
+
+def compact(matrix: Any) -> Sparse:
+    """The one sparse form in use: float32 CSR with sorted 32-bit indices and no stored zeros."""
+    matrix = csr_array(matrix, dtype=np.float32)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    indices, indptr = (part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr))
+    return csr_array((matrix.data, indices, indptr), shape=matrix.shape)
+
+
+def pattern(matrix: Any) -> Sparse:
+    """1 wherever the matrix is not 0."""
+    matrix = compact(matrix)
+    return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def from_pairs(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
+    rows, columns = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return pattern(csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape))
+
+
+def without(matrix: Sparse, other: Sparse) -> Sparse:
+    """The entries of a matrix that a 0/1 matrix does not have."""
+    return compact(matrix - matrix.multiply(other))
+
+
+def row_sizes(matrix: Sparse) -> Array:
+    return np.diff(matrix.indptr)
+
+
+def column_sizes(matrix: Sparse) -> Array:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def entry_rows(matrix: Sparse) -> Array:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), row_sizes(matrix))
+
+
+def row_of(matrix: Sparse, row: int) -> Array:
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
+
+
+def scaled(matrix: Sparse, rows: Array | None = None, columns: Array | None = None) -> Sparse:
+    """diag(rows) @ matrix @ diag(columns). A symmetric matrix scaled alike on both sides stays exactly so."""
+    factor = 1.0 if rows is None else np.repeat(rows, row_sizes(matrix))
+    factor = factor if columns is None else factor * columns[matrix.indices]
+    data = (matrix.data * factor).astype(np.float32, copy=False)
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def row_means(matrix: Sparse) -> Sparse:
+    """The 0/1 matrix scaled so that multiplying by it averages over each row's entries."""
+    return scaled(matrix, 1 / np.maximum(row_sizes(matrix), 1))
+
+
+def selection(rows: Array, size: int) -> Sparse:
+    """The matrix that picks the given rows of another, and an empty row for each -1."""
+    found = np.flatnonzero(rows >= 0)
+    return from_pairs(found, rows[found], (len(rows), size))
+
+
+def positions(names: Iterable[str | None], among: Sequence[str]) -> Array:
+    """Where each name stands, or -1."""
+    index: dict[str | None, int] = {name: position for position, name in enumerate(among)}
+    return np.array([index.get(name, -1) for name in names], np.int32)
+
+
+def pick(names: Sequence[str], chosen: Iterable[Any]) -> list[str]:
+    return [names[position] for position in chosen]
+
+
+def ratio(top: Any, bottom: Any, otherwise: float = 0.0) -> Array:
+    """top / bottom, and `otherwise` where bottom is 0."""
+    top, bottom = np.broadcast_arrays(top, bottom)
+    return np.divide(top, bottom, out=np.full(top.shape, otherwise), where=bottom != 0)

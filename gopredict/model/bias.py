@@ -1,0 +1,71 @@
+"""Label biases in factored form: the training labels, and the rules that turn them into priors."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gopredict.model.aliases import Aliases
+from gopredict.model.arrays import Array, Sparse, compact, pick, positions, row_means, row_sizes, selection
+from gopredict.model.lazy import lazy
+from gopredict.model.ontology import Ontology
+from gopredict.settings import BiasSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Bias:
+    """`members` is all terms x genes and `leaves` genes x all terms; `terms` are the rows to predict.
+
+    `denied` (NOT rows), `spared` (the oracle's genes) and `electronic` (IEA rows) are predicted terms x genes.
+    `listed` marks the genes that the annotation file names.
+    """
+
+    genes: list[str]
+    aliases: Aliases
+    listed: Array
+    ontology: Ontology
+    members: Sparse
+    leaves: Sparse
+    terms: Array
+    denied: Sparse
+    spared: Sparse
+    electronic: Sparse
+    settings: BiasSettings
+
+    @lazy
+    def term_ids(self) -> list[str]:
+        return pick(self.ontology.ids, self.terms)
+
+    @lazy
+    def positives(self) -> Sparse:
+        """Predicted terms x genes."""
+        return self.members[self.terms]
+
+    @lazy
+    def annotated(self) -> Array:
+        return row_sizes(self.leaves) > 0
+
+    @lazy
+    def leaf_means(self) -> Sparse:
+        return row_means(self.leaves)
+
+    @lazy
+    def sizes(self) -> Array:
+        return row_sizes(self.members)
+
+    def over(self, genes: list[str]) -> "Bias":
+        """The same labels over another list of genes, matched by exact name."""
+        if genes == self.genes:
+            return self
+        rows = positions(genes, self.genes)
+        choose = selection(rows, len(self.genes))
+        moved = {
+            name: compact(getattr(self, name) @ choose.T)
+            for name in ("members", "denied", "spared", "electronic")
+        }
+        listed = (rows >= 0) & self.listed[rows]
+        return replace(self, genes=genes, listed=listed, leaves=compact(choose @ self.leaves), **moved)
+
+    def for_terms(self, chosen: Array) -> "Bias":
+        """Only the predicted terms at the given positions."""
+        rows = {name: getattr(self, name)[np.asarray(chosen)] for name in ("terms", "denied", "spared", "electronic")}
+        return replace(self, **rows)

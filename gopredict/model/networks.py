@@ -1,0 +1,65 @@
+"""Networks over one list of genes, and their combination."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gopredict.model.aliases import Aliases
+from gopredict.model.arrays import Array, Sparse, scaled
+from gopredict.model.records import SourceReport
+
+
+@dataclass(frozen=True, eq=False)
+class Networks:
+    """Symmetric, normalised networks, stacked: network h is rows h*n to (h+1)*n of `stack`.
+
+    `anchored` says that an annotation file gave the genes their names, and `restricted` that a gene list
+    chose them, so that no later stage adds any.
+    """
+
+    genes: list[str]
+    aliases: Aliases
+    names: list[str]
+    stack: Sparse
+    anchored: bool = False
+    restricted: bool = False
+    sources: list[SourceReport] = field(default_factory=list)
+
+    def layer(self, position: int) -> Sparse:
+        size = len(self.genes)
+        indptr = self.stack.indptr[position * size : (position + 1) * size + 1]
+        entries = slice(indptr[0], indptr[-1])
+        parts = self.stack.data[entries], self.stack.indices[entries], indptr - indptr[0]
+        return csr_array(parts, shape=(size, size))
+
+    @property
+    def neighbour_counts(self) -> Array:
+        """Networks x genes."""
+        return np.diff(self.stack.indptr).reshape(len(self.names), len(self.genes))
+
+
+@dataclass(frozen=True, eq=False)
+class Composite:
+    """What labels propagate over.
+
+    With shared weights, `networks` holds their normalised sum, and `weights` has one row. With weights for
+    each of `terms`, it holds the networks themselves, and `weights` has a row for each term.
+    """
+
+    networks: Networks
+    method: str
+    network_names: list[str]
+    weights: Array
+    terms: list[str] = field(default_factory=list)
+
+
+def inverse_root_degrees(matrix: Sparse) -> Array:
+    degrees = matrix @ np.ones(matrix.shape[1])
+    return np.divide(1, np.sqrt(degrees), out=np.zeros_like(degrees), where=degrees > 0)
+
+
+def normalised(matrix: Sparse) -> Sparse:
+    """D^-1/2 W D^-1/2."""
+    scale = inverse_root_degrees(matrix)
+    return scaled(matrix, scale, scale)

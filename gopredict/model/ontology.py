@@ -1,0 +1,130 @@
+"""Terms and their hierarchy."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from gopredict.model.lazy import lazy
+
+import numpy as np
+from scipy.sparse import eye_array
+
+from gopredict.errors import UserError, examples
+from gopredict.model.arrays import (
+    Array,
+    Sparse,
+    column_sizes,
+    compact,
+    from_pairs,
+    pattern,
+    pick,
+    row_sizes,
+    scaled,
+)
+
+GO_ASPECTS = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
+GO_ROOTS = {"GO:0008150", "GO:0003674", "GO:0005575"}
+_ASPECT_SPELLINGS = {
+    spelling: aspect
+    for namespace, aspect in GO_ASPECTS.items()
+    for spelling in (namespace, aspect.lower(), aspect.lower() + "o", namespace.split("_")[1][0])
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Ontology:
+    """Terms in the order of their ids. Row t of `parents` marks t's parents inside its aspect."""
+
+    ids: list[str]
+    names: list[str]
+    aspect_names: list[str]
+    aspects: Array
+    roots: Array
+    parents: Sparse
+    release: str = ""
+    renamed: dict[str, str] = field(default_factory=dict)
+    obsolete: list[str] = field(default_factory=list)
+
+    @classmethod
+    def build(
+        cls,
+        terms: dict[str, tuple[str, str]],
+        links: Iterable[tuple[str, str]] = (),
+        release: str = "",
+    ) -> "Ontology":
+        """From {id: (name, aspect)} and (child, parent) links, which must have no cycle."""
+        ids = sorted(terms)
+        index = {term: position for position, term in enumerate(ids)}
+        aspect_names, aspects = np.unique([terms[term][1] for term in ids], return_inverse=True)
+        pairs = np.array([(index[child], index[parent]) for child, parent in links], np.int32).reshape(-1, 2)
+        parents = from_pairs(pairs[:, 0], pairs[:, 1], (len(ids), len(ids)))
+        # A root is what every term of its aspect descends from; flat gene sets have none.
+        top = row_sizes(parents) == 0
+        alone = np.bincount(aspects[top], minlength=len(aspect_names))[aspects] == 1
+        roots = (top & alone & (column_sizes(parents) > 0)) | np.array([term in GO_ROOTS for term in ids])
+        names = [terms[term][0] for term in ids]
+        return cls(ids, names, aspect_names.tolist(), aspects.astype(np.int16), roots, parents, release)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @lazy
+    def lineage(self) -> Sparse:
+        """Row t marks t and all its ancestors, roots included."""
+        step = reach = pattern(eye_array(len(self)))
+        while (step := pattern(step @ self.parents)).nnz:
+            reach = reach + step
+        return pattern(reach)
+
+    @lazy
+    def ancestors(self) -> Sparse:
+        """The lineage without the roots, which carry no information."""
+        return compact(scaled(self.lineage, columns=~self.roots).copy())
+
+    def propagate(self, direct: Sparse) -> Sparse:
+        return pattern(direct @ self.ancestors)
+
+    def aspect_of(self, terms: Iterable[int]) -> list[str]:
+        return [self.aspect_names[self.aspects[term]] for term in terms]
+
+    def in_aspects(self, wanted: Sequence[str]) -> Array:
+        """A mask of the terms in the named aspects; no name, or `all`, means every aspect."""
+        known = {name.lower(): code for code, name in enumerate(self.aspect_names)}
+        asked = [_ASPECT_SPELLINGS.get(name.lower(), name).lower() for name in wanted]
+        if not asked or "all" in asked:
+            return np.ones(len(self), bool)
+        if unknown := [given for given, name in zip(wanted, asked) if name not in known]:
+            raise UserError(f"no aspect {unknown[0]!r}: the ontology has {examples(self.aspect_names, 8)}")
+        return np.isin(self.aspects, [known[name] for name in asked])
+
+    @lazy
+    def _index(self) -> dict[str, int]:
+        index = {term: position for position, term in enumerate(self.ids)}
+        return {old: index[new] for old, new in self.renamed.items() if new in index} | index
+
+    def locate(self, ids: Iterable[str]) -> Array:
+        """The position of each id, following alternative ids and replacements; -1 where there is none."""
+        index = self._index
+        found = [index[id] if id in index else index.get(id.upper().replace("_", ":"), -1) for id in ids]
+        return np.array(found, np.int32)
+
+    def find(self, ids_or_names: Sequence[str]) -> Array:
+        """Like `locate`, for what a user types: a term's name will do."""
+        found = self.locate(ids_or_names)
+        if (found < 0).any():
+            by_name = {name.casefold(): position for position, name in enumerate(self.names)}
+            found = np.where(found < 0, [by_name.get(text.casefold(), -1) for text in ids_or_names], found)
+        return found
+
+    def subset(self, kept: Array) -> "Ontology":
+        """The given terms, in ascending order and with all their ancestors among them."""
+        ids = pick(self.ids, kept)
+        present = set(ids)
+        return replace(
+            self,
+            ids=ids,
+            names=pick(self.names, kept),
+            aspects=self.aspects[kept],
+            roots=self.roots[kept],
+            parents=compact(self.parents[kept][:, kept]),
+            renamed={old: new for old, new in self.renamed.items() if new in present},
+            obsolete=[],
+        )

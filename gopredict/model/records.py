@@ -1,0 +1,95 @@
+"""What a reader gives: a plain table, and the account of the rows that did not make it."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from gopredict.errors import examples
+from gopredict.model.arrays import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+log = logging.getLogger(__name__)
+Kind = Literal["edges", "profiles", "attributes", "labels", "aliases", "predictions"]
+
+
+@dataclass(frozen=True)
+class SourceReport:
+    """How one source fared, as kept in artifacts."""
+
+    name: str
+    kind: str
+    rows: int
+    names: int
+    matched: int
+    dropped: dict[str, int]
+
+
+@dataclass(eq=False)
+class Records:
+    """One source as a table whose index is the line number. Text columns are categorical.
+
+    Columns by kind: edges `a`, `b`, `weight`; profiles `gene` and a number for each sample; attributes
+    `gene`, `feature`; aliases `group`, `name`, `role`; predictions `gene`, `term`, `score`; labels `gene`,
+    `term` and any of `object_id`, `synonyms`, `evidence`, `date`, `negated`, `term_name`.
+    """
+
+    name: str
+    kind: Kind
+    table: pd.DataFrame
+    origin: str = ""
+    rows: int = 0
+    names: int = 0
+    matched: int = 0
+    dropped: dict[str, Array] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.origin = self.origin or self.name
+        self.rows = self.rows or len(self.table)
+        for column in self.table.select_dtypes(exclude=["number", "bool", "category"]):
+            self.table = self.table.astype({column: "category"})
+
+    def note(self, rows: Any, reason: str) -> None:
+        """Account for the masked rows, which the caller leaves out by itself."""
+        if (rows := np.asarray(rows)).any():
+            lines = self.table.index.to_numpy()[rows]
+            self.dropped[reason] = np.concatenate([self.dropped.get(reason, lines[:0]), lines])
+
+    def drop(self, rows: Any, reason: str) -> None:
+        self.note(rows, reason)
+        if (rows := np.asarray(rows)).any():
+            self.table = self.table[~rows]
+
+    def distinct(self, *columns: str) -> list[str]:
+        """The values in use in text columns, sorted."""
+        values: set[str] = set()
+        for column in columns:
+            cells = self.table[column].array
+            used = np.zeros(len(cells.categories), bool)
+            used[cells.codes] = True
+            values.update(cells.categories[used].tolist())
+        return sorted(values)
+
+    def each(self, column: str, convert: Any, dtype: Any = None) -> Array:
+        """A function of a text column, worked out once for each distinct value."""
+        cells = self.table[column].array
+        return np.array([convert(value) for value in cells.categories.tolist()], dtype)[cells.codes]
+
+    def report(self) -> SourceReport:
+        """Log the account and return it."""
+        match = f", {self.matched:,} of {self.names:,} names known ({self.matched / max(1, self.names):.0%})"
+        log.info("%s: %s rows%s", self.name, f"{self.rows:,}", match if self.names else "")
+        if remark := self.options.get("remark"):
+            log.info("  %s", remark)
+        for reason, lines in self.dropped.items():
+            level = logging.WARNING if reason.startswith("malformed") else logging.INFO
+            where = f"{self.name}: " if level == logging.WARNING else "  "
+            log.log(level, "%sdropped %s: %s (line %s)", where, f"{len(lines):,}", reason, examples(lines, 3))
+        counts = {reason: len(lines) for reason, lines in self.dropped.items()}
+        return SourceReport(self.name, self.kind, self.rows, self.names, self.matched, counts)

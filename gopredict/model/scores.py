@@ -1,0 +1,109 @@
+"""Scores of genes for terms: the whole matrix, or each term's best candidates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from gopredict.model.arrays import Array
+from gopredict.model.bias import Bias
+from gopredict.settings import SolveSettings
+
+_BLOCK_BYTES = 16 * 2**20
+
+
+class Rows(Protocol):
+    """A matrix that can be sliced by rows: an array, or a dataset that is still on disk."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, rows: Any) -> Any: ...
+
+
+@dataclass(frozen=True)
+class RowStream:
+    """A float32 matrix that is computed as it is read, once and in order, so that it is never held whole."""
+
+    shape: tuple[int, int]
+    blocks: Iterator[Array]
+
+    def __getitem__(self, rows: Any) -> Any:
+        raise TypeError("these scores are streamed: save them, or call collected() first")
+
+
+def row_blocks(rows: Rows) -> Iterator[tuple[slice, Array]]:
+    step = max(1, _BLOCK_BYTES // (4 * max(1, rows.shape[1])))
+    sliced = (rows[start : start + step] for start in range(0, rows.shape[0], step))
+    start = 0
+    for block in rows.blocks if isinstance(rows, RowStream) else sliced:
+        yield slice(start, start + len(block)), block
+        start += len(block)
+
+
+@dataclass
+class Effort:
+    """What solving took. Residuals are of b - Ax, recomputed from the solution."""
+
+    iterations: int = 0
+    most_iterations: int = 0
+    flops: float = 0.0
+    residual_norm: float = 0.0
+    largest_residual: float = 0.0
+
+    def add(self, other: "Effort") -> None:
+        self.iterations += other.iterations
+        self.most_iterations = max(self.most_iterations, other.most_iterations)
+        self.flops += other.flops
+        self.residual_norm = float(np.hypot(self.residual_norm, other.residual_norm))
+        self.largest_residual = max(self.largest_residual, other.largest_residual)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Terms x genes, with the labels that they were trained on. `note` says what a score means."""
+
+    genes: list[str]
+    terms: list[str]
+    scores: Rows
+    bias: Bias
+    scorer: str = "propagation"
+    note: str = ""
+    settings: SolveSettings = field(default_factory=SolveSettings)
+    effort: Effort = field(default_factory=Effort)
+
+    def collected(self) -> "Scores":
+        """The same with the matrix in memory."""
+        whole = np.empty(self.scores.shape, np.float32)
+        for rows, block in row_blocks(self.scores):
+            whole[rows] = block
+        return replace(self, scores=whole)
+
+
+@dataclass(frozen=True, eq=False)
+class TopScores:
+    """Each term's best genes that are not known to have it, best first. -1 pads short rows."""
+
+    genes: list[str]
+    terms: list[str]
+    top_genes: Array
+    top_scores: Array
+    bias: Bias
+    scorer: str = "propagation"
+    note: str = ""
+    settings: SolveSettings = field(default_factory=SolveSettings)
+    effort: Effort = field(default_factory=Effort)
+
+
+def best_of_rows(block: Array, count: int) -> tuple[Array, Array]:
+    """Each row's `count` highest columns and their values, ties in column order. -inf is never chosen."""
+    count = min(count, block.shape[1])
+    columns = np.full((len(block), count), -1, np.int32)
+    values = np.full((len(block), count), np.nan, np.float32)
+    cuts = np.partition(block, -count, axis=1)[:, -count]
+    for row, (scores, cut) in enumerate(zip(block, cuts)):
+        above = np.flatnonzero(scores >= cut if cut > -np.inf else scores > cut)
+        best = above[np.argsort(-scores[above], kind="stable")[:count]]
+        columns[row, : len(best)], values[row, : len(best)] = best, scores[best]
+    return columns, values

@@ -1,0 +1,1 @@
+"""From edge lists, profiles and attributes to sparse, symmetric, normalised networks."""

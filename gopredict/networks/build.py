@@ -1,0 +1,161 @@
+"""The build-networks stage."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from gopredict.annotating.grouping import with_alias_tables
+from gopredict.annotating.matching import gene_names
+from gopredict.compute.executor import Executor
+from gopredict.compute.job import Job
+from gopredict.errors import UserError
+from gopredict.model.aliases import Aliases, bare_names, require_shared_names
+from gopredict.model.annotations import Annotations
+from gopredict.model.arrays import Array, Sparse, compact, row_sizes
+from gopredict.model.networks import Networks, normalised
+from gopredict.model.records import Records, SourceReport
+from gopredict.networks.neighbours import Neighbours
+from gopredict.networks.similarity import Attributes, Edges, Profiles, Similarity
+from gopredict.settings import NetworkSettings
+
+log = logging.getLogger(__name__)
+MAX_GENES = 2**24
+
+
+def build_networks(
+    sources: Sequence[Records],
+    train: Annotations | None = None,
+    ids: Sequence[Records] = (),
+    genes: Sequence[str] = (),
+    settings: NetworkSettings | None = None,
+    executor: Executor | None = None,
+) -> Networks:
+    """One network for each source, over the training genes and every other gene that a source names."""
+    return network_job(sources, train, ids, genes, settings or NetworkSettings()).run(executor)
+
+
+def network_job(
+    sources: Sequence[Records],
+    train: Annotations | None,
+    ids: Sequence[Records],
+    gene_list: Sequence[str],
+    settings: NetworkSettings,
+) -> Job:
+    if not sources:
+        raise UserError("no network source: give --edges, --profiles, --attributes or --manifest")
+    sources = [replace(records, name=name) for records, name in zip(sources, distinct_names([s.name for s in sources]))]
+    aliases = with_alias_tables(train.aliases if train else Aliases(), ids)
+    namings = _name_genes(sources, aliases, train)
+    genes = sorted({gene for naming in namings for gene in naming.values()}.union(train.genes if train else ()))
+    if gene_list:
+        wanted = {gene or bare for gene, bare in zip(aliases.resolve(gene_list), bare_names(gene_list))}
+        require_shared_names("the gene list", gene_list, "the networks", genes, len(wanted.intersection(genes)))
+        genes = sorted(wanted.intersection(genes))
+    if len(genes) > MAX_GENES:
+        raise UserError(f"the sources name {len(genes):,} genes; the limit is {MAX_GENES:,}")
+    similarities = [_prepare(records, naming, genes, settings) for records, naming in zip(sources, namings)]
+    reports = [records.report() for records in (*ids, *sources)]
+    top_k = [int(records.options.get("top_k") or settings.top_k) for records in sources]
+    units = [(source, rows) for source, similarity in enumerate(similarities) for rows in similarity.blocks()]
+    names = [records.name for records in sources]
+    assembler = NetworkAssembler(genes, aliases, names, train is not None, bool(gene_list), reports)
+    return Job("networks", partial(_neighbours, similarities, top_k), units, assembler, 2**26)
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    return [name if (seen.update([name]) or seen[name]) == 1 else f"{name}.{seen[name]}" for name in names]
+
+
+def _gene_columns(records: Records) -> list[str]:
+    return ["a", "b"] if records.kind == "edges" else ["gene"]
+
+
+def _name_genes(sources: Sequence[Records], aliases: Aliases, train: Annotations | None) -> list[dict[str, str]]:
+    namings = []
+    for records in sources:
+        naming = gene_names(records, _gene_columns(records), aliases)
+        namings.append({name: naming[name] for name in records.distinct(*_gene_columns(records))})
+    _match_lower_case_files(namings, aliases)
+    for position, (records, naming) in enumerate(zip(sources, namings)):
+        others = [gene for other in (*namings[:position], *namings[position + 1 :]) for gene in other.values()]
+        known, own = set(train.genes if train else others), set(naming.values())
+        if known:
+            records.names, records.matched = len(naming), sum(gene in known for gene in naming.values())
+        if train:
+            require_shared_names(records.origin, list(naming), "the annotations", train.genes, len(own & known))
+        elif known and not own & known:
+            log.warning("%s shares no gene with the other sources: are its identifiers of another kind?", records.name)
+    return namings
+
+
+def _match_lower_case_files(namings: list[dict[str, str]], aliases: Aliases) -> None:
+    """Genes that no table knows take their spelling from the files that are not all in lower case."""
+    lower = [naming for naming in namings if all(name == name.lower() for name in naming)]
+    if any(name.islower() for naming in lower for name in naming):
+        cased = Aliases.of_names(g for n in namings if not any(n is other for other in lower) for g in n.values())
+        for naming in lower:
+            unknown = [name for name, gene in naming.items() if gene not in aliases.exact]
+            naming.update({name: gene for name, gene in zip(unknown, cased.resolve(unknown)) if gene})
+
+
+def _prepare(records: Records, naming: dict[str, str], genes: list[str], settings: NetworkSettings) -> Similarity:
+    index = {gene: position for position, gene in enumerate(genes)}
+
+    def places(column: str) -> Array:
+        return records.each(column, lambda name: index.get(naming.get(name, ""), -1), np.int32)
+
+    if any(gene not in index for gene in naming.values()):
+        records.drop(np.any([places(c) < 0 for c in _gene_columns(records)], axis=0), "not in the gene list")
+    if records.kind == "edges":
+        return Edges.of(records, places, len(genes))
+    if records.kind == "attributes":
+        return Attributes.of(records, places("gene"))
+    correlation = records.options.get("correlation") or settings.correlation
+    return Profiles.of(records, places("gene"), correlation == "spearman")
+
+
+def _neighbours(similarities: list[Similarity], top_k: list[int], unit: tuple[int, slice]) -> Neighbours:
+    source, rows = unit
+    genes = similarities[source].genes
+    found = similarities[source].neighbours(source, rows, top_k[source])
+    return replace(found, rows=genes[found.rows], genes=genes[found.genes], weights=found.weights.copy())
+
+
+@dataclass(frozen=True)
+class NetworkAssembler:
+    genes: list[str]
+    aliases: Aliases
+    names: list[str]
+    anchored: bool
+    restricted: bool
+    sources: list[SourceReport]
+
+    def assemble(self, results: Iterator[Neighbours]) -> Networks:
+        size = len(self.genes)
+        built = {source: _symmetric(list(blocks), size) for source, blocks in groupby(results, lambda r: r.source)}
+        layers = [built.get(source, compact(csr_array((size, size)))) for source in range(len(self.names))]
+        for name, layer in zip(self.names, layers):
+            edges, connected = f"{layer.nnz // 2:,}", f"{np.count_nonzero(row_sizes(layer)):,}"
+            log.log(logging.INFO if layer.nnz else logging.WARNING, "%s: %s edges among %s genes", name, edges, connected)
+        if not any(layer.nnz for layer in layers):
+            raise UserError("no source has an edge left; the lines above say what was dropped")
+        stack = compact(vstack(layers, "csr"))
+        return Networks(self.genes, self.aliases, self.names, stack, self.anchored, self.restricted, self.sources)
+
+
+def _symmetric(blocks: list[Neighbours], size: int) -> Sparse:
+    rows, counts, genes, weights = (
+        np.concatenate([getattr(block, part) for block in blocks]) for part in ("rows", "counts", "genes", "weights")
+    )
+    indptr = np.zeros(size + 1, np.int32)
+    indptr[rows + 1] = counts
+    # Transposing sorts the indices, which the fast path of `maximum` needs on both sides.
+    chosen_by = csr_array((weights, genes, np.cumsum(indptr, dtype=np.int32)), shape=(size, size)).T.tocsr()
+    return normalised(compact(chosen_by.maximum(chosen_by.T.tocsr())))

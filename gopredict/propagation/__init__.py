@@ -1,0 +1,1 @@
+"""Label propagation: one operator, three solvers, and the baselines beside them."""

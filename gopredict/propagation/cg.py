@@ -1,0 +1,34 @@
+"""Plain conjugate gradients, each column by itself: the draft's serial solver."""
+
+import numpy as np
+
+from gopredict.compute.panels import as_panel
+from gopredict.model.arrays import Array, ratio
+from gopredict.model.scores import Effort
+from gopredict.propagation.convergence import account, largest
+from gopredict.propagation.operator import Operator
+from gopredict.settings import SolveSettings
+
+_VECTOR_FLOPS = 10
+
+
+def cg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Array, Effort]:
+    """The columns of a panel share the passes over the matrix, but no arithmetic."""
+    solution, residual, direction = as_panel(0 * targets, float), targets.copy(), as_panel(targets, float)
+    energy, iterations = _dots(residual, residual), np.zeros(targets.shape[1], int)
+    while (active := (largest(residual) > settings.tolerance) & (iterations < settings.max_iterations)).any():
+        product = operator.times(direction)
+        length = active * ratio(energy, _dots(direction, product))
+        solution += length * direction
+        residual -= length * product
+        previous, energy = energy, _dots(residual, residual)
+        direction *= active * ratio(energy, previous)
+        direction += residual
+        iterations += active
+    residual = targets - operator.times(solution)
+    flops = (iterations + (iterations > 0)) @ operator.product_flops + _VECTOR_FLOPS * len(targets) * iterations.sum()
+    return solution, account(largest(residual), _dots(residual, residual), iterations, flops, settings)
+
+
+def _dots(left: Array, right: Array) -> Array:
+    return np.einsum("ij,ij->j", left, right)

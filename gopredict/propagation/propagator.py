@@ -1,0 +1,60 @@
+"""A composite network, ready to solve for any right-hand sides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gopredict.compute.lanes import WIDTH
+from gopredict.compute.panels import as_panel
+from gopredict.errors import UserError, examples
+from gopredict.model.arrays import Array, pick, positions
+from gopredict.model.networks import Composite, Networks
+from gopredict.model.scores import Effort
+from gopredict.propagation.cg import cg
+from gopredict.propagation.operator import Graph, Operator
+from gopredict.propagation.pcg import pcg
+from gopredict.settings import SolveSettings
+
+
+@dataclass(frozen=True)
+class Propagator:
+    """`weights` is networks x terms, or None where one network serves all terms."""
+
+    graph: Graph
+    weights: Array | None
+    settings: SolveSettings
+
+    @classmethod
+    def of(cls, composite: Composite, networks: Networks, terms: Sequence[str], settings: SolveSettings) -> "Propagator":
+        """`networks` are the composite's, joined with the labels."""
+        if not composite.terms:
+            return cls(Graph.of(networks), None, settings)
+        rows = positions(terms, composite.terms)
+        if (rows < 0).any():
+            missing = examples(pick(terms, np.flatnonzero(rows < 0)))
+            raise UserError(f"the composite has per-term weights, but none for {missing}: combine with the same bias")
+        if settings.solver == "sbcg":
+            raise UserError("sbcg needs one matrix for all terms, which per-term weights do not give")
+        return cls(Graph.of(networks), composite.weights[rows].T, settings)
+
+    @property
+    def precision(self) -> type:
+        """float32 where its rounding stays well below the tolerance."""
+        diagonal = 1 + (1 - self.settings.mu) / self.settings.mu * min(2, self.graph.degrees.max(initial=0))
+        enough = 4 * np.finfo(np.float32).eps * diagonal < self.settings.tolerance
+        return np.float32 if enough and self.settings.solver == "pcg" else np.float64
+
+    def operator(self, terms: slice | Array) -> Operator:
+        weights = np.ones((1, 1)) if self.weights is None else self.weights[:, terms]
+        return self.graph.operator(weights, self.settings.mu, self.precision)
+
+    def solve(self, targets: Array, terms: slice | Array = slice(0, WIDTH)) -> tuple[Array, Effort]:
+        """Solve a panel or, with sbcg, any number of columns. `terms` chooses each column's weights."""
+        operator = self.operator(terms)
+        if self.settings.solver == "sbcg":
+            from gopredict.propagation.sbcg import sbcg
+
+            return sbcg(operator, targets.astype(float), self.settings)
+        targets = targets if targets.dtype == self.precision else as_panel(targets, self.precision)
+        return (pcg if self.settings.solver == "pcg" else cg)(operator, targets, self.settings)

@@ -1,0 +1,50 @@
+"""The solve stage."""
+
+from functools import partial
+
+import numpy as np
+
+from gopredict.bias.panel import TermPanel
+from gopredict.bias.priors import targets
+from gopredict.compute.executor import Executor
+from gopredict.compute.job import Job
+from gopredict.compute.panels import panel_slices
+from gopredict.model.arrays import Array
+from gopredict.model.bias import Bias
+from gopredict.model.networks import Composite
+from gopredict.model.scores import Effort, Scores
+from gopredict.networks.joining import joined
+from gopredict.propagation.propagator import Propagator
+from gopredict.propagation.scoring import ScoreAssembler
+from gopredict.settings import SolveSettings
+
+_NOTE = "a weighted mean of the label biases, from 0 (negative) to 1 (positive); it ranks genes and is no probability"
+
+
+def solve(
+    composite: Composite, bias: Bias, settings: SolveSettings | None = None, executor: Executor | None = None
+) -> Scores:
+    """All scores, in memory. To stream them to a file, save `solve_job(...).run()` instead."""
+    return solve_job(composite, bias, settings or SolveSettings()).run(executor).collected()
+
+
+def solve_job(composite: Composite, bias: Bias, settings: SolveSettings, top: int = 0) -> Job:
+    networks, bias = joined(composite.networks, bias)
+    propagator = Propagator.of(composite, networks, bias.term_ids, settings)
+    assembler = ScoreAssembler(bias, "propagation", _NOTE, settings, top)
+    if settings.solver != "sbcg":
+        return assembler.job(partial(propagate, propagator, bias))
+    from gopredict.propagation.sbcg import MAX_COLUMNS
+
+    parts = np.array_split(np.arange(len(bias.terms)), -(-len(bias.terms) // MAX_COLUMNS))
+    return assembler.job(partial(_propagate_wide, propagator, bias), [slice(int(p[0]), int(p[-1]) + 1) for p in parts])
+
+
+def propagate(propagator: Propagator, bias: Bias, block: slice) -> tuple[Array, Effort]:
+    return propagator.solve(targets(TermPanel(bias, block)), block)
+
+
+def _propagate_wide(propagator: Propagator, bias: Bias, block: slice) -> tuple[Array, Effort]:
+    own = bias.for_terms(np.arange(block.start, block.stop))
+    columns = np.hstack([targets(TermPanel(own, panel)) for panel in panel_slices(len(own.terms))])
+    return propagator.solve(columns[:, : len(own.terms)])

@@ -1,0 +1,1 @@
+"""Users' files in, plain tables out. The only code that parses text."""

@@ -1,0 +1,103 @@
+"""Features that a gene has or lacks: InterProScan TSV, GMT, gene-feature pairs and 0/1 tables."""
+
+import logging
+import os
+import re
+
+import numpy as np
+import pandas as pd
+
+from gopredict.compute.executor import Executor
+from gopredict.errors import examples
+from gopredict.model.records import Records
+from gopredict.readers.formats import GENE_HEADING, Format, read_as
+from gopredict.readers.gmt import is_gmt, read_gmt
+from gopredict.readers.layout import MISSING
+from gopredict.readers.profiles import gene_column
+from gopredict.readers.source import Source, as_source
+from gopredict.readers.table import Table
+
+log = logging.getLogger(__name__)
+_PRESENT = ("1", "1.0", "1,0", "t", "true", "y", "yes", "x", "+")
+_ABSENT = ("0", "0.0", "0,0", "f", "false", "n", "no", *(cell.lower() for cell in MISSING))
+_FEATURE_HEADING = r"(domain|feature|attribute|pfam|interpro|prosite|family)s?(id|accession|acc)?"
+
+
+def read_attributes(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:
+    return read_as(Table(as_source(given), executor), FORMATS)
+
+
+def _interproscan(table: Table) -> Records:
+    records = table.read("attributes", {"gene": 0, "signature": 4, "entry": 11}, optional=("entry",), ragged=True)
+    # Signatures of one InterPro entry describe one domain, so the entry stands for them all.
+    integrated = records.each("entry", lambda cell: cell.startswith("IPR"), bool)
+    features = np.where(integrated, records.table["entry"], records.table["signature"])
+    records.table = records.table[["gene"]].assign(feature=pd.Categorical(features))
+    return records
+
+
+def _flag_columns(table: Table) -> list[int]:
+    layout = table.layout
+    flags = {*_PRESENT, *_ABSENT}
+    return [
+        column
+        for column in layout.columns[1:]
+        if all(cell.lower() in flags for cell in layout.cells(column))
+        and (layout.header or layout.cells(column))
+    ]
+
+
+def _is_matrix(table: Table) -> bool:
+    flags = [column for column in _flag_columns(table) if table.layout.cells(column)]
+    return len(flags) > 1 or (len(flags) == 1 and len(table.layout.columns) == 2)
+
+
+def _matrix(table: Table) -> Records:
+    layout = table.layout
+    gene, *flags = table.chosen_columns() or [gene_column(table)]
+    flags = flags or [column for column in _flag_columns(table) if column != gene]
+    if skipped := sorted(set(layout.columns) - {gene, *flags}):
+        headings = examples((layout.heading(column) or f"column {column + 1}" for column in skipped), 8)
+        log.info("%s: skipped %d columns that are not 0/1: %s", table.source.name, len(skipped), headings)
+    columns = {str(column): column for column in flags}
+    records = table.read("attributes", {"gene": gene} | columns, optional=tuple(columns))
+    parts = [records.table[["gene"]].iloc[:0].assign(feature="")]
+    for name, column in columns.items():
+        if odd := [cell for cell in records.distinct(name) if cell.lower() not in (*_PRESENT, *_ABSENT)]:
+            line = int((records.table[name] == odd[0]).idxmax())
+            raise table.source.error(f"{odd[0]!r} is neither 0 nor 1: give measurements as profiles", line)
+        present = records.each(name, lambda cell: cell.lower() in _PRESENT, bool)
+        parts.append(records.table.loc[present, ["gene"]].assign(feature=layout.heading(column) or name))
+    records.table = pd.concat(parts).astype({"feature": "category"})
+    return records
+
+
+def _pairs(table: Table) -> Records:
+    layout = table.layout
+    columns = table.chosen_columns()
+    if not columns:
+        headed = layout.named(GENE_HEADING)[:1] + layout.named(_FEATURE_HEADING)[:1]
+        columns = headed if len(headed) == 2 else [c for c in layout.columns if c not in _flag_columns(table)]
+    if len(columns) != 2:
+        raise table.source.error(
+            "is neither gene-feature pairs nor a 0/1 table: choose the gene and the feature with "
+            f"FILE:columns=GENE,FEATURE from {table.describe_columns()}"
+        )
+    flags = {str(c): c for c in _flag_columns(table) if "columns" not in table.source.options and c not in columns}
+    text = dict(zip(("gene", "feature"), columns)) | flags
+    records = table.read("attributes", text, optional=("feature", *flags))
+    for name in flags if len(layout.columns) == 3 else ():
+        records.drop(records.each(name, lambda cell: cell.lower() not in _PRESENT, bool), "marked as absent")
+    if any(re.search("[;|]", cell) for cell in records.distinct("feature")):
+        lists = records.table["feature"].astype(object).str.strip(";| ").str.split(r"\s*[;|]\s*")
+        records.table = records.table.assign(feature=lists).explode("feature").astype({"feature": "category"})
+    records.drop(records.each("feature", lambda cell: cell in MISSING, bool), "no feature")
+    return records
+
+
+FORMATS = (
+    Format("interproscan", lambda t: t.layout.width >= 11 and t.layout.matches(1, "[0-9a-f]{32}"), _interproscan),
+    Format("gmt", is_gmt, lambda table: read_gmt(table, "attributes", "feature")),
+    Format("matrix", _is_matrix, _matrix),
+    Format("pairs", lambda table: True, _pairs),
+)

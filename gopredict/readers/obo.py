@@ -1,0 +1,90 @@
+"""OBO ontologies."""
+
+import io
+import os
+import re
+from dataclasses import replace
+from typing import Any
+
+import networkx as nx
+import obonet
+
+from gopredict.errors import examples
+from gopredict.model.ontology import GO_ASPECTS, Ontology
+from gopredict.readers.source import Source, as_source
+
+# obonet's time goes by the line, and most lines are definitions, synonyms and cross-references.
+_NEEDED_LINE = re.compile(
+    r"\n[ \t]*(\[\w+\]|(?:id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|data-version|date|ontology"
+    r"|default-namespace):.*|relationship: *part_of .*)"
+)
+
+
+def read_ontology(given: Source | str | os.PathLike[str]) -> Ontology:
+    """Follows is_a and part_of inside an aspect. Alternative ids and single replacements lead to their term."""
+    source = as_source(given)
+    graph = _parse(source)
+    stanzas = {term: stanza for term, stanza in graph.nodes(data=True) if stanza}
+    live = {term: stanza for term, stanza in stanzas.items() if stanza.get("is_obsolete") != "true"}
+    if not live:
+        raise source.error("holds no [Term] stanzas: it is empty, cut off, or not an OBO file")
+    _check_whole(source, graph, stanzas)
+    default = graph.graph.get("default-namespace", [graph.name or "terms"])[0]
+    terms = {term: (stanza.get("name", term), _aspect(stanza, default)) for term, stanza in live.items()}
+    links = [
+        (child, parent)
+        for child, parent in graph.edges()
+        if child in terms and parent in terms and terms[child][1] == terms[parent][1]
+    ]
+    if not nx.is_directed_acyclic_graph(hierarchy := nx.DiGraph(links)):
+        cycle = [child for child, _ in nx.find_cycle(hierarchy)]
+        raise source.error(f"the ontology has a cycle, {' -> '.join([*cycle, cycle[0]])}: use another release")
+    renamed = _renamed(stanzas, live)
+    obsolete = sorted(
+        name
+        for term in stanzas.keys() - live.keys() - renamed.keys()
+        for name in (term, *stanzas[term].get("alt_id", []))
+    )
+    release = str(graph.graph.get("data-version") or graph.graph.get("date") or "")
+    return replace(Ontology.build(terms, links, release), renamed=renamed, obsolete=obsolete)
+
+
+def _parse(source: Source) -> Any:
+    lines = [line for _, chunk in source.chunks() for line in _NEEDED_LINE.findall("\n" + chunk)]
+    # Naming the ontology spares a warning from obonet; the file's own name, if it has one, comes later and wins.
+    text = "\n".join(["ontology: terms", *lines]).replace("\n[", "\n\n[")
+    try:
+        return obonet.read_obo(io.StringIO(text), ignore_obsolete=False)
+    except (ValueError, KeyError) as error:
+        cause = "a stanza has no id" if isinstance(error, KeyError) else " ".join(str(error).split())
+        raise source.error(f"is cut off or not a valid OBO file ({cause})") from None
+
+
+def _check_whole(source: Source, graph: Any, stanzas: dict[str, Any]) -> None:
+    # Parents from another ontology are imports; missing ones from this ontology mean that the file is not whole.
+    prefixes = {term.partition(":")[0] for term in stanzas}
+    missing = sorted(term for term in graph if term not in stanzas and term.partition(":")[0] in prefixes)
+    if missing:
+        raise source.error(f"is cut off: it refers to terms that it does not define ({examples(missing)})")
+    nameless = [term for term in graph if "name" not in graph.nodes[term] and term.split(":")[0] in prefixes]
+    if len(nameless) == 1 < len(stanzas):
+        raise source.error(f"is cut off: the stanza of {nameless[0]} has no name")
+
+
+def _aspect(stanza: dict[str, Any], default: str) -> str:
+    namespace = stanza.get("namespace", default)
+    return GO_ASPECTS.get(namespace, namespace)
+
+
+def _renamed(stanzas: dict[str, Any], live: dict[str, Any]) -> dict[str, str]:
+    step = {term: s["replaced_by"][0] for term, s in stanzas.items() if len(s.get("replaced_by", ())) == 1}
+    step |= {old: term for term, stanza in stanzas.items() for old in stanza.get("alt_id", ())}
+    renamed = {}
+    for old in sorted(step.keys() - live.keys()):
+        new, seen = old, set()
+        while new not in live and new in step and new not in seen:
+            seen.add(new)
+            new = step[new]
+        if new in live:
+            renamed[old] = new
+    return renamed

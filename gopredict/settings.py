@@ -1,0 +1,90 @@
+"""Every stage's settings and their defaults. Free of numerical imports, so that the command line can use it."""
+
+from dataclasses import dataclass, field
+
+from gopredict.errors import UserError
+
+SEED = 0
+BIASES = ("albias", "hlbias", "plain")
+NEGATIVES = ("prior", "prior-same-aspect", "sibling", "annotated", "random", "oracle", "snob", "all", "none")
+WEIGHTINGS = ("swsn", "sw", "per-term", "equal")
+SOLVERS = ("pcg", "cg", "sbcg")
+
+
+def require_choice(value: str, choices: tuple[str, ...], what: str) -> None:
+    if value not in choices:
+        raise UserError(f"unknown {what} {value!r}: choose from {', '.join(choices)}")
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    top_k: int = 100
+    correlation: str = "pearson"
+
+
+@dataclass(frozen=True)
+class TermChoice:
+    """Which terms to predict: a list of ids or names, or else those of the aspects within the size range."""
+
+    aspects: tuple[str, ...] = ()
+    min_size: int = 3
+    max_size: int = 300
+    terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class BiasSettings:
+    bias: str = "albias"
+    negatives: str = "prior"
+    pseudocount: float = 0.0
+    growth: float = 0.0
+    negative_count: int = 0
+    not_negatives: bool = True
+    unlabel_unrelated: bool = False
+    seed: int = SEED
+
+    def __post_init__(self) -> None:
+        require_choice(self.bias, BIASES, "bias")
+        require_choice(self.negatives, NEGATIVES, "rule for negatives")
+        if not (0 <= self.pseudocount < float("inf") and abs(self.growth) < float("inf")):
+            raise UserError("the pseudocount must be 0 or more, and the growth finite")
+
+
+@dataclass(frozen=True)
+class SolveSettings:
+    mu: float = 0.5
+    solver: str = "pcg"
+    tolerance: float = 1e-5
+    max_iterations: int = 1000
+
+    def __post_init__(self) -> None:
+        require_choice(self.solver, SOLVERS, "solver")
+        if not (0 < self.mu <= 1 and self.tolerance > 0):
+            raise UserError("mu must be above 0 and at most 1, and the tolerance above 0")
+
+
+@dataclass(frozen=True)
+class Method:
+    """A named pipeline. `scorer` is `propagation`, `learned`, `logistic` or a baseline."""
+
+    help: str
+    bias: BiasSettings = field(default_factory=BiasSettings)
+    weighting: str = "swsn"
+    scorer: str = "propagation"
+    solve: SolveSettings = field(default_factory=SolveSettings)
+
+
+_NO_PRIOR = BiasSettings("plain", "none")
+METHODS = {
+    "swsn-albias": Method("SWSN weights, ALBias priors and prior negatives"),
+    "genemania": Method("per-term weights, plain bias, all others negative", BiasSettings("plain", "all"), "per-term"),
+    "sw-sibling": Method("SW weights, plain bias, sibling negatives", BiasSettings("plain", "sibling"), "sw"),
+    "sw-hlbias": Method("SW weights and HLBias", BiasSettings("hlbias", "none"), "sw"),
+    "learned": Method("swsn-albias, reranked by gradient boosting", scorer="learned"),
+    "logistic": Method("a logistic regression for each term on the composite's rows", scorer="logistic"),
+    "prior": Method("the ALBias prior, with no network", weighting="equal", scorer="prior"),
+    "count": Method("the number of a gene's annotations", _NO_PRIOR, "equal", "count"),
+    "degree": Method("the number of a gene's neighbours", _NO_PRIOR, "equal", "degree"),
+    "voting": Method("the share of a gene's edge weight that leads to positives", _NO_PRIOR, "equal", "voting"),
+}
+DEFAULT_METHOD = "swsn-albias"

@@ -1,0 +1,1 @@
+"""Network weights, and the composite network."""

@@ -1,0 +1,57 @@
+"""The combine stage."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from gopredict.compute.executor import Executor
+from gopredict.errors import UserError, examples
+from gopredict.model.arrays import Array
+from gopredict.model.bias import Bias
+from gopredict.model.networks import Composite, Networks, normalised
+from gopredict.networks.joining import joined
+from gopredict.settings import WEIGHTINGS, require_choice
+from gopredict.weighting.fits import per_term_weights, sw_weights, swsn_weights
+from gopredict.weighting.pairs import Edges
+
+
+def combine(
+    networks: Networks,
+    bias: Bias,
+    weighting: str | Mapping[str, float] = "swsn",
+    executor: Executor | None = None,
+    edges: Edges | None = None,
+) -> Composite:
+    """Weigh the networks by a method, fitted on the bias's terms, or by {network: weight}.
+
+    A caller that combines the same networks many times can pass their `Edges`, which are then made once.
+    """
+    executor = executor or Executor()
+    given, (networks, bias) = networks, joined(networks, bias)
+    edges = edges if edges and networks is given else Edges.of(networks)
+    count = len(networks.names)
+    if not isinstance(weighting, str):
+        return _shared(networks, edges, "given", _given_weights(weighting, networks.names))
+    require_choice(weighting, WEIGHTINGS, "weighting")
+    if weighting == "per-term":
+        return Composite(networks, weighting, networks.names, per_term_weights(edges, bias, executor), bias.term_ids)
+    if weighting == "equal":
+        return _shared(networks, edges, weighting, np.full((1, count), 1 / count))
+    fitted = swsn_weights(edges, bias, executor) if weighting == "swsn" else sw_weights(edges, networks, bias, executor)
+    return _shared(networks, edges, weighting, fitted)
+
+
+def _shared(networks: Networks, edges: Edges, method: str, weights: Array) -> Composite:
+    summed = replace(networks, names=["composite"], stack=normalised(edges.weighted_sum(weights[0])))
+    return Composite(summed, method, networks.names, weights)
+
+
+def _given_weights(given: Mapping[str, float], names: list[str]) -> Array:
+    if given.keys() != set(names):
+        odd = sorted(given.keys() ^ set(names))
+        raise UserError(f"the weights and the networks differ in {examples(odd)}: give a weight, or 0, to each of {', '.join(names)}")
+    weights = np.array([[given[name] for name in names]], float)
+    if not (np.isfinite(weights).all() and weights.min() >= 0 < weights.max()):
+        raise UserError("network weights must be numbers of 0 or more, and not all 0")
+    return weights / weights.sum()

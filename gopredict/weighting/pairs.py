@@ -1,0 +1,94 @@
+"""Sums over gene pairs: all that a least-squares fit of network weights needs. Its design matrix is never built."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gopredict.compute.jit import kernel
+from gopredict.compute.panels import unsigned
+from gopredict.model.arrays import Array, Sparse, compact
+from gopredict.model.networks import Networks
+
+POSITIVE, NEGATIVE = 1, 2
+
+
+@dataclass(frozen=True)
+class PairSums:
+    """For each term, over its unordered (+,+) and (+,-) pairs.
+
+    `products[t, h, g]` sums the product of two networks' weights; `within` and `across` sum each network's
+    weights over the (+,+) and over the (+,-) pairs.
+    """
+
+    products: Array
+    within: Array
+    across: Array
+
+
+@dataclass(frozen=True)
+class Edges:
+    """All networks' entries, ordered by gene, neighbour and network, so that those of one pair are adjacent."""
+
+    starts: Array
+    neighbours: Array
+    layers: Array
+    weights: Array
+    layer_count: int
+
+    @classmethod
+    def of(cls, networks: Networks) -> "Edges":
+        stack, count = networks.stack, len(networks.names)
+        starts = np.concatenate([[0], np.cumsum(networks.neighbour_counts.sum(axis=0))])
+        return cls(starts, *_interleave(stack.indptr, unsigned(stack.indices), stack.data, starts, count), count)
+
+    def pair_sums(self, states: Array) -> PairSums:
+        """`states` is terms x genes, of POSITIVE, NEGATIVE and 0."""
+        products = np.zeros((len(states), self.layer_count, self.layer_count))
+        sums = np.zeros((len(states), 3, self.layer_count))
+        _sum_pairs(self.starts, self.neighbours, self.layers, self.weights, states, products, sums)
+        products += np.tril(products, -1).transpose(0, 2, 1)
+        return PairSums(products, sums[:, POSITIVE] / 2, sums[:, NEGATIVE])
+
+    def weighted_sum(self, weights: Array) -> Sparse:
+        size = len(self.starts) - 1
+        data = self.weights * weights.astype(np.float32)[self.layers]
+        entries = data, self.neighbours.astype(np.int32), self.starts.astype(np.int32)
+        return compact(csr_array(entries, shape=(size, size)))
+
+
+@kernel
+def _interleave(indptr: Array, indices: Array, data: Array, starts: Array, count: int) -> tuple[Array, Array, Array]:
+    size, ends = len(starts) - 1, starts.copy()
+    neighbours, layers = np.empty(len(data), np.uint32), np.empty(len(data), np.uint16)
+    weights = np.empty(len(data), np.float32)
+    # The networks are symmetric, so writing each entry to its column's row sorts them in one pass.
+    for gene in range(size):
+        for layer in range(count):
+            for at in range(indptr[layer * size + gene], indptr[layer * size + gene + 1]):
+                to = ends[indices[at]]
+                neighbours[to], layers[to], weights[to] = gene, layer, data[at]
+                ends[indices[at]] += 1
+    return neighbours, layers, weights
+
+
+@kernel
+def _sum_pairs(
+    starts: Array, neighbours: Array, layers: Array, weights: Array, states: Array, products: Array, sums: Array
+) -> None:
+    # A (+,+) pair is met from both its ends.
+    shares = np.array([0.0, 0.5, 1.0])
+    for term in range(len(states)):
+        state, product, total = states[term], products[term], sums[term]
+        for gene in range(len(state)):
+            if state[gene] != POSITIVE:
+                continue
+            first = np.uint64(starts[gene])
+            for at in range(first, np.uint64(starts[gene + 1])):
+                kind, layer, weight = state[neighbours[at]], layers[at], np.float64(weights[at])
+                total[kind, layer] += weight
+                product[layer, layer] += shares[kind] * weight * weight
+                if neighbours[at] != neighbours[first]:
+                    first = at
+                for earlier in range(first, at):
+                    product[layer, layers[earlier]] += shares[kind] * weight * weights[earlier]
