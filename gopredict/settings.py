@@ -88,3 +88,94 @@ METHODS = {
     "voting": Method("the share of a gene's edge weight that leads to positives", _NO_PRIOR, "equal", "voting"),
 }
 DEFAULT_METHOD = "swsn-albias"
+
+
+@dataclass(frozen=True)
+class CafaSettings:
+    """cafaeval's conventions, with its defaults."""
+
+    step: float = 0.01
+    normalisation: str = "cafa"
+    roots: bool = True
+    max_terms: int | None = None
+
+
+@dataclass(frozen=True)
+class EvaluationSettings:
+    """With no `metrics`, the standard ones. `terms` are the terms of interest."""
+
+    metrics: tuple[str, ...] = ()
+    cutoffs: tuple[int, ...] = (10, 100, 1000)
+    aspects: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    all_terms: bool = False
+    keep_known: bool = False
+    propagation: str = "max"
+    min_term_size: int = 1
+    cafa: CafaSettings | None = None
+    curves: bool = False
+    bootstrap: int = 0
+    seed: int = SEED
+
+
+SPLITS = ("test", "folds", "synthetic", "temporal")
+
+
+@dataclass(frozen=True)
+class SplitSettings:
+    """`fraction` of the genes is wiped (test) or kept for validation (synthetic).
+
+    Of the validation genes, `wiped` lose everything and `thinned` lose the share `loss` of their annotations.
+    """
+
+    fraction: float = 0.3333
+    folds: int = 5
+    wiped: float = 0.1
+    thinned: float = 0.4
+    loss: float = 0.5
+    date: int = 0
+    seed: int = SEED
+
+    def __post_init__(self) -> None:
+        if self.wiped + self.thinned > 1:
+            raise UserError("the wiped and the thinned shares of the validation genes add up to more than 1")
+
+
+@dataclass(frozen=True)
+class TuningSettings:
+    """`validation` is a kind of split, `earlier` (a given older file) or `auto`. See docs/tuning.md."""
+
+    pseudocounts: tuple[float, ...] = (0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+    growths: tuple[float, ...] = (-0.05, -0.025, -0.0125, -0.00625, -0.003125, 0, 0.003125, 0.00625, 0.0125, 0.025, 0.05)
+    mus: tuple[float, ...] = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+    validation: str = "auto"
+    repeats: int = 1
+    search: str = "joint"
+    objective: str = "combined"
+    cutoffs: tuple[int, ...] = (10, 100, 1000)
+    guard: bool = True
+
+
+@dataclass(frozen=True)
+class AdsSettings:
+    levels: int = 11
+    noise: tuple[float, ...] = ()
+    repetitions: int = 1000
+    negatives_per_gene: int = 4
+    score_mean: float = 1.0
+    score_sd: float = 0.5
+    noise_threshold: float = 0.1
+    parents: int = 3
+    sample: int = 1000
+    false_positive_terms: int = 800
+    min_term_size: int = 10
+    aspects: tuple[str, ...] = ()
+    metrics: tuple[str, ...] = ("all",)
+    cutoffs: tuple[int, ...] = (10, 100, 1000)
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class LearningSettings:
+    iea: bool = True
+    seed: int = SEED

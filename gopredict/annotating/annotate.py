@@ -29,7 +29,7 @@ def annotate(
     genes: Sequence[str] = (),
 ) -> Annotations:
     """Training annotations. With no ontology, the terms are flat gene sets."""
-    labels = replace(labels, dropped=labels.dropped)
+    labels = replace(labels)
     ontology = ontology or _flat_ontology(labels)
     if "object_id" in labels.table:
         aliases = _name_genes(labels, ids, key)
@@ -45,10 +45,10 @@ def annotate(
 
 
 def annotate_later(
-    labels: Records, ontology: Ontology, aliases: Aliases, evidence: Evidence = TRUTH_EVIDENCE
+    labels: Records, ontology: Ontology | None, aliases: Aliases, evidence: Evidence = TRUTH_EVIDENCE
 ) -> Annotations:
     """Another file's annotations under the gene names in use. Object ids come first, since symbols change."""
-    labels = replace(labels, dropped=labels.dropped)
+    labels = replace(labels)
     if "object_id" not in labels.table:
         _rename(labels, gene_names(labels, ["gene"], aliases))
     else:
@@ -56,11 +56,12 @@ def annotate_later(
         by_id = _resolved(labels.table["object_id"], aliases, Tier.TABLE_ID)
         by_symbol = _resolved(symbols, aliases, Tier.TABLE_ID)
         labels.table = labels.table.assign(gene=by_id.fillna(by_symbol).fillna(symbols).astype("category"))
-    annotations = _assemble(labels, ontology, aliases, evidence)
+    annotations = _assemble(labels, ontology or _flat_ontology(labels), aliases, evidence)
+    new = [gene for gene in annotations.genes if gene not in aliases.exact]
     if aliases.table:
-        labels.names = len(annotations.genes)
-        labels.matched = len(set(annotations.genes) & {gene for _, gene, _ in aliases.entries()})
-    return replace(annotations, sources=[labels.report()])
+        labels.names, labels.matched = len(annotations.genes), len(annotations.genes) - len(new)
+    own = [(gene, gene, Tier.NAME) for gene in new] if aliases.table else _own_aliases(labels.table)
+    return replace(annotations, aliases=aliases.extended(own), sources=[labels.report()])
 
 
 def _resolved(names: pd.Series, aliases: Aliases, weakest: Tier) -> pd.Series:

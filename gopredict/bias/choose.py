@@ -1,7 +1,7 @@
 """The labelbias stage: choose the terms, and gather what their priors need."""
 
 import logging
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,9 +10,20 @@ from gopredict.errors import UserError, examples
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, Sparse, compact, pattern, pick, positions, selection
 from gopredict.model.bias import Bias
+from gopredict.model.ontology import Ontology
 from gopredict.settings import BiasSettings, TermChoice
 
 log = logging.getLogger(__name__)
+
+
+def listed_terms(ontology: Ontology, ids_or_names: Sequence[str]) -> Array:
+    found = ontology.find(ids_or_names)
+    unknown = examples(pick(ids_or_names, np.flatnonzero(found < 0)))
+    if (found < 0).all():
+        raise UserError(f"not in the ontology: {unknown}")
+    if unknown:
+        log.warning("%d of the given terms are not in the ontology: %s", (found < 0).sum(), unknown)
+    return np.unique(found[found >= 0])
 
 
 def choose_terms(train: Annotations, choice: TermChoice) -> Array:
@@ -27,10 +38,7 @@ def choose_terms(train: Annotations, choice: TermChoice) -> Array:
                 f"{sizes[in_aspect].max(initial=0)}): change --min-size, --max-size or --aspect"
             )
         return terms
-    found = ontology.find(choice.terms)
-    if (found < 0).any():
-        raise UserError(f"not in the ontology: {examples(pick(choice.terms, np.flatnonzero(found < 0)))}")
-    found = np.unique(found)
+    found = listed_terms(ontology, choice.terms)
     usable = in_aspect[found] & (sizes[found] > 0)
     lost = examples(pick(ontology.ids, found[~usable]))
     if not usable.any():
@@ -47,7 +55,9 @@ def label_bias(
     oracle: Annotations | None = None,
 ) -> Bias:
     """`oracle` is a later truth, which only the negatives of that name may see."""
-    return bias_for_terms(train, choose_terms(train, choice or TermChoice()), settings or BiasSettings(), oracle)
+    terms = choose_terms(train, choice or TermChoice())
+    log.info("%s terms to predict, from %s annotated genes", f"{len(terms):,}", f"{train.annotated.sum():,}")
+    return bias_for_terms(train, terms, settings or BiasSettings(), oracle)
 
 
 def bias_for_terms(
@@ -81,7 +91,3 @@ def bias_for_terms(
         electronic=of_terms(train.electronic),
         settings=settings,
     )
-
-
-def with_settings(bias: Bias, **changes: object) -> Bias:
-    return replace(bias, settings=replace(bias.settings, **changes))  # type: ignore[arg-type]

@@ -1,14 +1,15 @@
 """Rules that choose negative examples. Each gives a genes x terms mask."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from gopredict.bias.panel import TermPanel
 from gopredict.compute.lanes import WIDTH
-from gopredict.compute.panels import times_panel
-from gopredict.model.arrays import Array, column_sizes, ratio
+from gopredict.compute.panels import panel_slices, times_panel
+from gopredict.model.arrays import Array, column_sizes, pick, ratio
+from gopredict.model.bias import Bias
 
 _DEFAULT_SHARE = 0.2
 
@@ -19,6 +20,13 @@ def negatives(panel: TermPanel) -> Array:
     chosen[panel.entries(panel.bias.spared)] = False
     chosen[panel.positives] = False
     return chosen
+
+
+def negative_examples(bias: Bias) -> Iterator[dict[str, list[str]]]:
+    """A table of term and gene, in blocks."""
+    for block in panel_slices(len(bias.terms)):
+        terms, genes = np.nonzero(negatives(TermPanel(bias, block)).T[: block.stop - block.start])
+        yield {"term": pick(bias.term_ids[block], terms.tolist()), "gene": pick(bias.genes, genes.tolist())}
 
 
 def _everywhere(genes: Array) -> Array:

@@ -86,3 +86,13 @@ def ratio(top: Any, bottom: Any, otherwise: float = 0.0) -> Array:
     """top / bottom, and `otherwise` where bottom is 0."""
     top, bottom = np.broadcast_arrays(top, bottom)
     return np.divide(top, bottom, out=np.full(top.shape, otherwise), where=bottom != 0)
+
+
+def in_columns(matrix: Sparse, mask: Array) -> Sparse:
+    """The matrix with the other columns emptied."""
+    return compact(scaled(matrix, columns=mask).copy())
+
+
+def starts_of(sizes: Array) -> Array:
+    """Where runs of the given sizes start, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])

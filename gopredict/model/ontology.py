@@ -17,7 +17,7 @@ from gopredict.model.arrays import (
     pattern,
     pick,
     row_sizes,
-    scaled,
+    in_columns,
 )
 
 GO_ASPECTS = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
@@ -40,7 +40,8 @@ class Ontology:
     roots: Array
     parents: Sparse
     release: str = ""
-    renamed: dict[str, str] = field(default_factory=dict)
+    alternatives: dict[str, str] = field(default_factory=dict)
+    replacements: dict[str, str] = field(default_factory=dict)
     obsolete: list[str] = field(default_factory=list)
 
     @classmethod
@@ -50,7 +51,7 @@ class Ontology:
         links: Iterable[tuple[str, str]] = (),
         release: str = "",
     ) -> "Ontology":
-        """From {id: (name, aspect)} and (child, parent) links, which must have no cycle."""
+        """From {id: (name, aspect)} and (child, parent) links."""
         ids = sorted(terms)
         index = {term: position for position, term in enumerate(ids)}
         aspect_names, aspects = np.unique([terms[term][1] for term in ids], return_inverse=True)
@@ -66,6 +67,14 @@ class Ontology:
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def has_cycle(self) -> bool:
+        """Peeling off the terms that have no parent left empties a hierarchy, but never a cycle."""
+        left = np.ones(len(self), bool)
+        while (still := self.parents @ left.astype(np.float32) > 0).sum() < left.sum():
+            left = still
+        return bool(left.any())
+
     @lazy
     def lineage(self) -> Sparse:
         """Row t marks t and all its ancestors, roots included."""
@@ -77,7 +86,7 @@ class Ontology:
     @lazy
     def ancestors(self) -> Sparse:
         """The lineage without the roots, which carry no information."""
-        return compact(scaled(self.lineage, columns=~self.roots).copy())
+        return in_columns(self.lineage, ~self.roots)
 
     def propagate(self, direct: Sparse) -> Sparse:
         return pattern(direct @ self.ancestors)
@@ -98,7 +107,8 @@ class Ontology:
     @lazy
     def _index(self) -> dict[str, int]:
         index = {term: position for position, term in enumerate(self.ids)}
-        return {old: index[new] for old, new in self.renamed.items() if new in index} | index
+        renamed = self.replacements | self.alternatives
+        return {old: index[new] for old, new in renamed.items() if new in index} | index
 
     def locate(self, ids: Iterable[str]) -> Array:
         """The position of each id, following alternative ids and replacements; -1 where there is none."""
@@ -125,6 +135,7 @@ class Ontology:
             aspects=self.aspects[kept],
             roots=self.roots[kept],
             parents=compact(self.parents[kept][:, kept]),
-            renamed={old: new for old, new in self.renamed.items() if new in present},
+            alternatives={old: new for old, new in self.alternatives.items() if new in present},
+            replacements={old: new for old, new in self.replacements.items() if new in present},
             obsolete=[],
         )

@@ -82,6 +82,15 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False)
+class BareScores:
+    """Another program's matrix in our layout, which evaluate takes as well."""
+
+    genes: list[str]
+    terms: list[str]
+    scores: Rows
+
+
+@dataclass(frozen=True, eq=False)
 class TopScores:
     """Each term's best genes that are not known to have it, best first. -1 pads short rows."""
 

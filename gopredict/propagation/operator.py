@@ -12,33 +12,38 @@ from gopredict.compute.panels import as_panel, empty_panel, gather, panel_slices
 from gopredict.model.arrays import Array
 from gopredict.model.networks import Networks
 
-# Where a row of a network starts, crosses the diagonal, and ends.
-START, DIAGONAL, END = 0, 1, 2
+# The two triangles of a network.
+LOWER, UPPER = 0, 1
 
 
 @dataclass(frozen=True)
 class Graph:
-    """Networks laid out for sweeps: `bounds` is genes x networks x (START, DIAGONAL, END)."""
+    """Networks laid out in the order that sweeps read them, which is what lets the processor fetch ahead.
 
-    bounds: Array
+    The lower triangles come first, gene by gene and network by network. The upper ones follow, from the last
+    gene to the first. `starts` has the beginning of each such piece of a row.
+    """
+
+    starts: Array
     indices: Array
     data: Array
     degrees: Array
+    sizes: Array
 
     @classmethod
     def of(cls, networks: Networks) -> "Graph":
         stack, shape = networks.stack, (len(networks.genes), len(networks.names))
-        bounds, degrees = np.empty((*shape, 3), np.uint32), np.empty(shape)
-        _survey(unsigned(stack.indptr), unsigned(stack.indices), stack.data, bounds, degrees)
-        return cls(bounds, unsigned(stack.indices), stack.data, degrees)
+        starts, degrees = np.zeros(2 * stack.shape[0] + 1, np.uint32), np.zeros(shape)
+        indices, data = np.empty(stack.nnz, np.uint32), np.empty(stack.nnz, np.float32)
+        _lay_out(unsigned(stack.indptr), unsigned(stack.indices), stack.data, starts, indices, data, degrees)
+        return cls(starts, indices, data, degrees, networks.neighbour_counts.sum(axis=1))
 
     def operator(self, weights: Array, mu: float, dtype: DTypeLike) -> "Operator":
         """`weights` is networks x terms, or has one column for all terms."""
         scaled = (1 - mu) / mu * (np.repeat(weights, WIDTH, axis=1) if weights.shape[1] == 1 else weights)
-        strengths, diagonal = as_panel(scaled, dtype), empty_panel(len(self.bounds), dtype)
+        strengths, diagonal = as_panel(scaled, dtype), empty_panel(len(self.degrees), dtype)
         _fill_diagonal(self.degrees, strengths, diagonal)
-        sizes = (self.bounds[:, :, END] - self.bounds[:, :, START]).sum(axis=0)
-        return Operator((self.bounds, self.indices, self.data, strengths), diagonal, sizes @ (strengths != 0))
+        return Operator((self.starts, self.indices, self.data, strengths), diagonal, self.sizes @ (strengths != 0))
 
 
 @dataclass(frozen=True)
@@ -67,21 +72,24 @@ class Operator:
 
 
 @inlined
-def support(bounds: Array, indices: Array, data: Array, strengths: Array, gene: int, first: int, last: int, panel: Array) -> Any:
-    """The weighted sum of the panel over a gene's neighbours between two of its row's bounds."""
+def support(starts: Array, indices: Array, data: Array, strengths: Array, gene: int, side: int, panel: Array) -> Any:
+    """The weighted sum of the panel over a gene's neighbours in the LOWER or the UPPER triangle."""
+    first = (gene if side == LOWER else 2 * len(panel) - 1 - gene) * len(strengths)
     total = splat(panel, 0)
     for layer in range(len(strengths)):
-        start, stop = bounds[gene, layer, first], bounds[gene, layer, last]
+        start, stop = starts[first + layer], starts[first + layer + 1]
         if start < stop:
             total = total + load(strengths, layer) * gather(indices, data, start, stop, panel)
     return total
 
 
 @kernel
-def _apply(bounds: Array, indices: Array, data: Array, strengths: Array, diagonal: Array, panel: Array, out: Array) -> None:
-    for gene in range(len(out)):
-        around = support(bounds, indices, data, strengths, gene, START, END, panel)
-        store(out, gene, load(diagonal, gene) * load(panel, gene) - around)
+def _apply(starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array, panel: Array, out: Array) -> None:
+    size = len(out)
+    for step in range(2 * size):
+        gene, side = (step, LOWER) if step < size else (2 * size - 1 - step, UPPER)
+        own = load(diagonal, gene) * load(panel, gene) if side == LOWER else load(out, gene)
+        store(out, gene, own - support(starts, indices, data, strengths, gene, side, panel))
 
 
 @kernel
@@ -94,14 +102,18 @@ def _fill_diagonal(degrees: Array, strengths: Array, diagonal: Array) -> None:
 
 
 @kernel
-def _survey(indptr: Array, indices: Array, data: Array, bounds: Array, degrees: Array) -> None:
+def _lay_out(indptr: Array, given: Array, weights: Array, starts: Array, indices: Array, data: Array, degrees: Array) -> None:
     size, count = degrees.shape
-    for layer in range(count):
-        for gene in range(size):
+    below = np.empty((size, count), np.uint32)
+    to = np.uint64(0)
+    for step in range(2 * size):
+        gene = step if step < size else 2 * size - 1 - step
+        for layer in range(count):
             start, end = indptr[layer * size + gene], indptr[layer * size + gene + 1]
-            below, degree = 0, 0.0
-            for at in range(start, end):
-                below += indices[at] < gene
-                degree += data[at]
-            bounds[gene, layer, START], bounds[gene, layer, DIAGONAL], bounds[gene, layer, END] = start, start + below, end
-            degrees[gene, layer] = degree
+            at, degree = np.uint64(start if step < size else below[gene, layer]), 0.0
+            while at < end and (step >= size or given[at] < gene):
+                indices[to], data[to] = given[at], weights[at]
+                degree += weights[at]
+                at, to = at + np.uint64(1), to + np.uint64(1)
+            below[gene, layer], starts[step * count + layer + 1] = at, to
+            degrees[gene, layer] += degree

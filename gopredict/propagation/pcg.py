@@ -12,7 +12,7 @@ from gopredict.compute.panels import empty_panel
 from gopredict.model.arrays import Array, ratio
 from gopredict.model.scores import Effort
 from gopredict.propagation.convergence import account
-from gopredict.propagation.operator import DIAGONAL, END, START, Operator, support
+from gopredict.propagation.operator import LOWER, UPPER, Operator, support
 from gopredict.settings import SolveSettings
 
 _RESTARTS = 8
@@ -58,27 +58,27 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
 
 @kernel
 def _sweep_backward(
-    bounds: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
+    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
     turn: Array, residual: Array, direction: Array, backward: Array,
 ) -> None:  # fmt: skip
     """The new direction p, and backward = M'^-1 p."""
     for gene in range(len(diagonal) - 1, -1, -1):
         p = load(diagonal, gene) * load(residual, gene) + load(turn, 0) * load(direction, gene)
         store(direction, gene, p)
-        above = support(bounds, indices, data, strengths, gene, DIAGONAL, END, backward)
+        above = support(starts, indices, data, strengths, gene, UPPER, backward)
         store(backward, gene, (p + above) / load(diagonal, gene))
 
 
 @kernel
 def _sweep_forward(
-    bounds: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
+    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
     direction: Array, backward: Array, forward: Array, sums: Array,
 ) -> None:  # fmt: skip
     """forward = M^-1 (p - S backward), so that backward + forward is the transformed matrix times p."""
     curvature = splat(diagonal, 0)
     for gene in range(len(diagonal)):
         p = load(direction, gene)
-        below = support(bounds, indices, data, strengths, gene, START, DIAGONAL, forward)
+        below = support(starts, indices, data, strengths, gene, LOWER, forward)
         product = (p + below) / load(diagonal, gene)
         store(forward, gene, product - load(backward, gene))
         curvature = curvature + p * product

@@ -87,7 +87,7 @@ class Layout:
 
     def _counts_rows(self, column: int, following: int) -> bool:
         return self.matches(column, r"\d+") and (
-            not self.is_numeric(following) or _is_header_word(self.heading(following))
+            not self.is_numeric(following) or is_header_word(self.heading(following))
         )
 
 
@@ -154,7 +154,7 @@ def _mostly_numbers(cells: list[str]) -> bool:
     return 2 * sum(map(is_number, values)) > len(values)
 
 
-def _is_header_word(cell: str) -> bool:
+def is_header_word(cell: str) -> bool:
     return len(cell) < 40 and _HEADER_WORD.fullmatch(plain(cell)) is not None
 
 
@@ -167,9 +167,9 @@ def _is_header(rows: list[Row], at: int, start: int) -> bool:
         return at == start and all(firsts)
     if any(row[column] in other[: column + 2] for other in below if other != row):
         return False
-    if _is_header_word(row[column]):
+    if is_header_word(row[column]):
         # Genes may themselves be called gene1, gene2, ...
-        return not any(_is_header_word(cell) for cell in firsts[:5] if cell != row[column])
+        return not any(is_header_word(cell) for cell in firsts[:5] if cell != row[column])
     # Words without digits over identifiers that all have some.
     words = not any(re.search(r"\d", cell) for cell in row)
     return at == start and words and len(below) > 10 and all(_all_have_digits(other[:2]) for other in below)

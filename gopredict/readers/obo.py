@@ -15,8 +15,8 @@ from gopredict.readers.source import Source, as_source
 
 # obonet's time goes by the line, and most lines are definitions, synonyms and cross-references.
 _NEEDED_LINE = re.compile(
-    r"\n[ \t]*(\[\w+\]|(?:id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|data-version|date|ontology"
-    r"|default-namespace):.*|relationship: *part_of .*)"
+    r"\n[ \t]*(\[\w+\]|(?:is_a:|relationship: *part_of) *\S+"
+    r"|(?:id|name|namespace|alt_id|is_obsolete|replaced_by|data-version|date|ontology|default-namespace):.*)"
 )
 
 
@@ -36,8 +36,10 @@ def read_ontology(given: Source | str | os.PathLike[str]) -> Ontology:
         for child, parent in graph.edges()
         if child in terms and parent in terms and terms[child][1] == terms[parent][1]
     ]
-    if not nx.is_directed_acyclic_graph(hierarchy := nx.DiGraph(links)):
-        cycle = [child for child, _ in nx.find_cycle(hierarchy)]
+    release = str(graph.graph.get("data-version") or graph.graph.get("date") or "")
+    ontology = Ontology.build(terms, links, release)
+    if ontology.has_cycle:
+        cycle = [child for child, _ in nx.find_cycle(nx.DiGraph(links))]
         raise source.error(f"the ontology has a cycle, {' -> '.join([*cycle, cycle[0]])}: use another release")
     renamed = _renamed(stanzas, live)
     obsolete = sorted(
@@ -45,8 +47,9 @@ def read_ontology(given: Source | str | os.PathLike[str]) -> Ontology:
         for term in stanzas.keys() - live.keys() - renamed.keys()
         for name in (term, *stanzas[term].get("alt_id", []))
     )
-    release = str(graph.graph.get("data-version") or graph.graph.get("date") or "")
-    return replace(Ontology.build(terms, links, release), renamed=renamed, obsolete=obsolete)
+    alternatives = {old: new for old, new in renamed.items() if old in live[new].get("alt_id", ())}
+    replacements = {old: new for old, new in renamed.items() if old not in alternatives}
+    return replace(ontology, alternatives=alternatives, replacements=replacements, obsolete=obsolete)
 
 
 def _parse(source: Source) -> Any:

@@ -36,7 +36,7 @@ class Source:
         self.path = os.fspath(path)
         self.options = dict(options or {})
         self._seekable = self.path
-        if self.path == "-" or not os.path.isfile(self.path):
+        if self.path == "-" or not os.path.isfile(self.path) or self.path.startswith("/dev/"):
             self._spool = tempfile.NamedTemporaryFile(prefix="gopredict-")  # noqa: SIM115
             with ExitStack() as stack:
                 pipe = sys.stdin.buffer if self.path == "-" else stack.enter_context(open(self.path, "rb"))
@@ -46,6 +46,11 @@ class Source:
             self._spool.flush()
             self._seekable = self._spool.name
         self._check_size(os.path.getsize(self._seekable))
+
+    def close(self) -> None:
+        """Remove the copy of a pipe, if there is one."""
+        if self._seekable != self.path:
+            self._spool.close()
 
     @property
     def name(self) -> str:
@@ -77,6 +82,14 @@ class Source:
                 self._check_size(size := size + len(chunk))
                 yield line, chunk
                 line += lines
+
+    def rows_at(self, lines: Mapping[str, Any]) -> Iterator[tuple[str, Any, list[str]]]:
+        """For each labelled array of line numbers, piece by piece: the label, the numbers and the lines' text."""
+        for first, chunk in self.chunks() if lines else ():
+            rows = chunk.removesuffix("\n").split("\n")
+            for label, numbers in lines.items():
+                inside = numbers[(numbers >= first) & (numbers < first + len(rows))]
+                yield label, inside, [rows[number - first] for number in inside.tolist()]
 
     def _check_size(self, size: int) -> None:
         if size > MAX_BYTES:

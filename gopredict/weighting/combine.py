@@ -55,3 +55,8 @@ def _given_weights(given: Mapping[str, float], names: list[str]) -> Array:
     if not (np.isfinite(weights).all() and weights.min() >= 0 < weights.max()):
         raise UserError("network weights must be numbers of 0 or more, and not all 0")
     return weights / weights.sum()
+
+
+def weight_table(composite: Composite) -> dict[str, object]:
+    table = {"network": composite.network_names * len(composite.weights), "weight": composite.weights.ravel()}
+    return {"term": [term for term in composite.terms for _ in composite.network_names]} | table if composite.terms else table

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from gopredict.compute.jit import kernel
 from gopredict.compute.panels import unsigned
-from gopredict.model.arrays import Array, Sparse, compact
+from gopredict.model.arrays import Array, Sparse, compact, starts_of
 from gopredict.model.networks import Networks
 
 POSITIVE, NEGATIVE = 1, 2
@@ -39,7 +39,7 @@ class Edges:
     @classmethod
     def of(cls, networks: Networks) -> "Edges":
         stack, count = networks.stack, len(networks.names)
-        starts = np.concatenate([[0], np.cumsum(networks.neighbour_counts.sum(axis=0))])
+        starts = starts_of(networks.neighbour_counts.sum(axis=0))
         return cls(starts, *_interleave(stack.indptr, unsigned(stack.indices), stack.data, starts, count), count)
 
     def pair_sums(self, states: Array) -> PairSums:

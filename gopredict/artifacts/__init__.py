@@ -1,0 +1,1 @@
+"""Files that gopredict writes. The only code that touches h5py."""

@@ -1,0 +1,42 @@
+"""Where an output came from."""
+
+import hashlib
+import json
+import platform
+import sys
+import uuid
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import gopredict
+
+Provenance = dict[str, Any]
+_LIBRARIES = ("numpy", "scipy", "numba", "pandas", "h5py", "obonet", "lightgbm")
+
+
+def describe(command: str, parameters: Mapping[str, Any], inputs: Sequence[Mapping[str, Any]]) -> Provenance:
+    """Each input has a `path` and a `sha256`; an artifact also has its own `provenance`.
+
+    The fingerprint is the same whenever the data must be, wherever the inputs lie.
+    """
+    contents = [{key: entry.get(key) for key in ("sha256", "name", "options")} for entry in inputs]
+    recipe = json.dumps([gopredict.__version__, command, parameters, contents], sort_keys=True, default=str)
+    versions = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
+    return {
+        "command": command,
+        "parameters": dict(parameters),
+        "inputs": list(inputs),
+        "fingerprint": hashlib.sha256(recipe.encode()).hexdigest() if inputs else uuid.uuid4().hex,
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {"gopredict": gopredict.__version__, "python": platform.python_version(), **versions},
+    }
+
+
+def raw_files(provenance: Provenance) -> list[dict[str, Any]]:
+    """The users' files behind an output, through every stage."""
+    found = {}
+    for entry in provenance.get("inputs", []):
+        for file in raw_files(entry["provenance"]) if "provenance" in entry else [entry]:
+            found[file["path"], file["sha256"]] = file
+    return list(found.values())

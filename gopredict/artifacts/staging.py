@@ -1,0 +1,96 @@
+"""Outputs appear whole or not at all: each is written beside its target, and renamed once all are done."""
+
+import errno
+import os
+import re
+import socket
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import TracebackType
+
+from gopredict.errors import UserError
+
+_HOST = re.sub(r"\W", "", socket.gethostname())[:24]
+
+
+class Staging:
+    """Renames on leaving the `with` block; after an error it removes what it made instead."""
+
+    def __init__(self) -> None:
+        self.inputs: list[str] = []
+        self._staged: dict[Path, Path] = {}
+        self._folders: list[Path] = []
+
+    def __enter__(self) -> "Staging":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        try:
+            if kind is None:
+                self._publish()
+        finally:
+            for temporary in self._staged.values():
+                temporary.unlink(missing_ok=True)
+            for folder in reversed(self._folders):
+                with suppress(OSError):
+                    folder.rmdir()
+
+    def check(self, target: str | os.PathLike[str], folder: bool = False) -> None:
+        """Find out before the work whether its result can be written."""
+        with self.path(Path(target) / "probe" if folder else target):
+            pass
+        self._staged.popitem()[1].unlink()
+
+    @contextmanager
+    def path(self, target: str | os.PathLike[str]) -> Iterator[Path]:
+        """An empty temporary file that will become the target."""
+        given, target = target, Path(os.path.realpath(target))
+        try:
+            if target.exists() and not target.is_file():
+                raise UserError(f"cannot write {given}: it is {'a folder' if target.is_dir() else 'not a regular file'}")
+            if target in self._staged:
+                raise UserError(f"cannot write {given}: two outputs have this path")
+            self._refuse_input(target)
+            self._make_folders(target.parent)
+            _remove_orphans(target)
+            temporary = target.with_name(f".{target.name[:150]}.{_HOST}.{os.getpid()}.{uuid.uuid4().hex[:8]}.tmp")
+            temporary.touch(exist_ok=False)
+            self._staged[target] = temporary
+            yield temporary
+        except OSError as error:
+            raise UserError(f"cannot write {given}: {_cause(error)}") from None
+
+    def _refuse_input(self, target: Path) -> None:
+        if target.exists() and any(os.path.exists(path) and target.samefile(path) for path in self.inputs):
+            raise UserError(f"{target} is an input, so it cannot be the output too: choose another -o")
+
+    def _make_folders(self, folder: Path) -> None:
+        missing = [path for path in (folder, *folder.parents) if not path.exists()]
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folders += reversed(missing)
+
+    def _publish(self) -> None:
+        for target in self._staged:
+            self._refuse_input(target)
+        for target, temporary in self._staged.items():
+            temporary.replace(target)
+        self._folders.clear()
+
+
+def _cause(error: OSError) -> str:
+    if error.errno in (errno.EEXIST, errno.ENOTDIR):
+        return "a file stands where a folder is needed"
+    return os.strerror(error.errno) if error.errno else str(error)
+
+
+def _remove_orphans(target: Path) -> None:
+    """Temporary files of this host's killed processes. Another host's may still be in use."""
+    for name in os.listdir(target.parent):
+        if owner := re.fullmatch(rf"\.{re.escape(target.name[:150])}\.{_HOST}\.(\d+)\.\w{{8}}\.tmp", name):
+            with suppress(PermissionError):
+                try:
+                    os.kill(int(owner[1]), 0)
+                except ProcessLookupError:
+                    (target.parent / name).unlink(missing_ok=True)

@@ -1,0 +1,42 @@
+"""Tables as tab-separated text."""
+
+from collections.abc import Iterable
+from typing import IO, Any
+
+import numpy as np
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_ROWS_AT_ONCE = 100_000
+
+
+def write_tsv(file: IO[str], blocks: Iterable[Any], header: bool = True) -> None:
+    """Each block is a DataFrame or a dict of columns, all with the same headings."""
+    for block in blocks:
+        names, columns = zip(*block.items()) if len(block.keys()) else ((), ())
+        if header:
+            file.write("\t".join(map(as_text, map(str, names))) + "\n")
+            header = False
+        columns = tuple(column if isinstance(column, list) else np.asarray(column) for column in columns)
+        for start in range(0, len(columns[0]) if columns else 0, _ROWS_AT_ONCE):
+            cells = [_cells(column[start : start + _ROWS_AT_ONCE]) for column in columns]
+            file.write("\n".join(map("\t".join, zip(*cells))) + "\n")
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet must not run a gene's name as a formula, nor take its quote for the start of a long cell."""
+    cell = cell.replace("\t", " ").replace("\n", " ").replace("\r", " ")
+    return "'" + cell if cell.startswith((*_FORMULA_STARTS, '"')) else cell
+
+
+def _cells(column: Any) -> list[str]:
+    kind = "O" if isinstance(column, list) else column.dtype.kind
+    if kind == "f":
+        form = "%.7g" if column.dtype == np.float32 else "%.10g"
+        return ["NA" if value != value else form % value for value in column.tolist()]
+    if kind == "b":
+        return ["yes" if value else "no" for value in column.tolist()]
+    if kind in "iu":
+        return list(map(str, column.tolist()))
+    values = column if isinstance(column, list) else column.tolist()
+    spelled = {value: as_text(value) if isinstance(value, str) else _cells(np.array([value]))[0] for value in set(values)}
+    return [spelled[value] for value in values]

@@ -1,0 +1,85 @@
+"""The command line. A command's module declares its options, and imports the library only when it runs."""
+
+import gc
+import os
+import signal
+import sys
+from importlib import import_module
+from types import FrameType
+
+import click
+
+import gopredict
+from gopredict.errors import UserError
+
+COMMANDS = (
+    *("run", "query", "annotations", "build-networks", "labelbias", "combine", "solve", "rerank"),
+    *("export", "report", "split", "evaluate", "compare", "tune", "ads", "merge", "info"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return import_module(f"gopredict.cli.{name.replace('-', '_')}").command if name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        """The one place where a user's mistake becomes a message."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise SystemExit(128 + signal.SIGPIPE) from None
+        except KeyboardInterrupt:
+            _stop(signal.SIGINT, None)
+            raise
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException("out of memory: ask for more, or use fewer --threads") from None
+        except OSError as error:
+            raise click.ClickException(f"{error.filename or 'input or output'}: {error.strerror or error}") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(gopredict.__version__, prog_name="gopredict")
+def main() -> None:
+    """Predict gene function from networks and Gene Ontology annotations.
+
+    `run` does the whole job. The commands from `annotations` to `solve` are its stages.
+
+    \b
+    Example:
+      gopredict run --obo go.obo --gaf genes.gaf.gz --edges ppi.tsv --aspect BP -o out/
+    """
+
+
+class _Stopped(SystemExit):
+    """Unwinds like any exit, so that temporary files are removed."""
+
+
+def _stop(number: int, frame: FrameType | None) -> None:
+    signal.signal(number, signal.SIG_IGN)
+    os.write(2, f"Stopped by {signal.Signals(number).name}; no unfinished output was kept.\n".encode())
+    raise _Stopped(128 + number)
+
+
+def launch() -> None:
+    """The program's entry point."""
+    # Work units have one thread each. Left alone, BLAS would start one for every CPU that it sees.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    # Imports make millions of lasting objects, which the collector would scan again and again.
+    gc.set_threshold(1_000_000)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+    try:
+        main(prog_name="gopredict")
+    except SystemExit as done:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:
+                done.code = done.code or 1
+        # Every output is closed by now. A normal exit would wait for busy threads, then spend 0.1 s on teardown.
+        os._exit(done.code if isinstance(done.code, int) else 1)

@@ -1,0 +1,1 @@
+"""The evaluate stage: line predictions up with a truth, and tabulate the metrics."""

@@ -1,0 +1,1 @@
+"""Scores as text for people and for other tools."""

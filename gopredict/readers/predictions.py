@@ -1,0 +1,55 @@
+"""Any tool's gene-term-score table or CAFA submission, and the small tables that go with an evaluation."""
+
+import os
+
+import numpy as np
+
+from gopredict.compute.executor import Executor
+from gopredict.model.records import Records
+from gopredict.readers.formats import GENE_HEADING
+from gopredict.readers.labels import term_column
+from gopredict.readers.source import Source, as_source
+from gopredict.readers.table import Table
+
+_CAFA_LINES = r"(?:AUTHOR|MODEL|KEYWORDS|ACCURACY)[ \t,;]|END[\s,;]*$"
+_POSITIVE, _NEGATIVE = ("1", "+1", "+", "positive", "pos", "true", "yes"), ("0", "-1", "-", "negative", "neg", "false", "no")
+
+
+def read_predictions(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:
+    source = as_source(given)
+    head = next(source.chunks(), (1, ""))[1][:100_000]
+    # Looking for these lines takes time, so only files that show one are searched.
+    skipped = [_CAFA_LINES] * ("MODEL" in head or "AUTHOR" in head or "\nEND" in head) + [r"\S+\tText\t"] * ("\tText\t" in head)
+    table = Table(source, executor, skip="|".join(skipped))
+    gene, term, score = _three_columns(table, "score|probability|confidence|prediction|value", "SCORE")
+    records = table.read("predictions", {"gene": gene, "term": term}, {"score": score})
+    records.drop(~np.isfinite(records.table["score"].to_numpy(float)), "malformed: the score is not a finite number")
+    if 2 * len(records.table) < records.rows:
+        raise source.error(f"most rows have no score; the columns are {table.describe_columns()}")
+    return records
+
+
+def read_gold_standard(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:
+    """Rows of gene, term and label, where the label says positive or negative."""
+    table = Table(as_source(given), executor)
+    records = table.read("labels", dict(zip(("gene", "term", "label"), _three_columns(table, "label|class", "LABEL"))))
+    if odd := [label for label in records.distinct("label") if label.lower() not in (*_POSITIVE, *_NEGATIVE)]:
+        line = int((records.table["label"] == odd[0]).idxmax())
+        raise table.source.error(f"the label {odd[0]!r} is neither positive (1) nor negative (0 or -1)", line)
+    records.table = records.table.assign(negated=records.each("label", lambda label: label.lower() in _NEGATIVE, bool))
+    return records
+
+
+def _three_columns(table: Table, heading: str, what: str) -> list[int]:
+    layout, columns = table.layout, table.chosen_columns()
+    if not columns and len(layout.columns) >= 3:
+        term = term_column(table)
+        term = layout.columns[1] if term is None else term
+        others = [column for column in layout.columns if column != term]
+        gene = ([column for column in layout.named(GENE_HEADING) if column != term] or others)[0]
+        rest = [column for column in others if column != gene]
+        rest = layout.named(heading)[:1] or [column for column in rest if layout.is_numeric(column)] or rest
+        columns = [gene, term, *rest]
+    if len(columns) != 3:
+        raise table.source.error(f"needs three columns: choose with FILE:columns=GENE,TERM,{what} from {table.describe_columns()}")
+    return columns
