@@ -146,7 +146,19 @@ class TuningSettings:
     """`validation` is a kind of split, `earlier` (a given older file) or `auto`. See docs/tuning.md."""
 
     pseudocounts: tuple[float, ...] = (0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
-    growths: tuple[float, ...] = (-0.05, -0.025, -0.0125, -0.00625, -0.003125, 0, 0.003125, 0.00625, 0.0125, 0.025, 0.05)
+    growths: tuple[float, ...] = (
+        -0.05,
+        -0.025,
+        -0.0125,
+        -0.00625,
+        -0.003125,
+        0,
+        0.003125,
+        0.00625,
+        0.0125,
+        0.025,
+        0.05,
+    )
     mus: tuple[float, ...] = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
     validation: str = "auto"
     repeats: int = 1

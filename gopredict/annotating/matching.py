@@ -55,7 +55,9 @@ def term_positions(records: Records, ontology: Ontology) -> Array:
     unknown = (terms < 0) & ~obsolete
     latest = int(records.table["date"].max()) if "date" in records.table else 0
     dates = f"The ontology's release is {ontology.release or 'not stated'}" + (
-        f", and the latest annotation is of {latest // 10000}-{latest // 100 % 100:02}-{latest % 100:02}" if latest else ""
+        f", and the latest annotation is of {latest // 10000}-{latest // 100 % 100:02}-{latest % 100:02}"
+        if latest
+        else ""
     )
     lost = examples(dict.fromkeys(records.table["term"][terms < 0][:1000].tolist()))
     if 2 * (terms < 0).sum() > len(terms):

@@ -57,7 +57,9 @@ def _read(group: h5py.Group, name: str, kind: Any) -> Any:
         return group[name][()]
     if kind is csr_array:
         stored = group[name]
-        matrix = csr_array(tuple(stored[part][()] for part in ("data", "indices", "indptr")), tuple(stored.attrs["shape"]))
+        matrix = csr_array(
+            tuple(stored[part][()] for part in ("data", "indices", "indptr")), tuple(stored.attrs["shape"])
+        )
         # Kernels trust these indices.
         matrix.check_format()
         return matrix

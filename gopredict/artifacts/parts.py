@@ -20,7 +20,9 @@ _JOBS = {
 }
 
 
-def write_part(path: Path, assembler: Assembler, results: Iterator[Any], shard: tuple[int, int], provenance: Provenance) -> None:
+def write_part(
+    path: Path, assembler: Assembler, results: Iterator[Any], shard: tuple[int, int], provenance: Provenance
+) -> None:
     with creating(path, PART, provenance) as file:
         file.attrs.update(shard=shard[0], shards=shard[1])
         write_fields(file.create_group("job"), assembler)

@@ -26,7 +26,9 @@ class Staging:
     def __enter__(self) -> "Staging":
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         try:
             if kind is None:
                 self._publish()
@@ -49,7 +51,9 @@ class Staging:
         given, target = target, Path(os.path.realpath(target))
         try:
             if target.exists() and not target.is_file():
-                raise UserError(f"cannot write {given}: it is {'a folder' if target.is_dir() else 'not a regular file'}")
+                raise UserError(
+                    f"cannot write {given}: it is {'a folder' if target.is_dir() else 'not a regular file'}"
+                )
             if target in self._staged:
                 raise UserError(f"cannot write {given}: two outputs have this path")
             self._refuse_input(target)

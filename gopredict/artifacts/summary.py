@@ -32,7 +32,9 @@ def origins(provenance: Provenance) -> dict[str, Any]:
 
 def _facts(value: Any) -> dict[str, Any]:
     if isinstance(value, Truth):
-        return _facts(value.annotations) | {"setting": f"test, {len(value.scored):,} wiped genes" if value.scored else "novel"}
+        return _facts(value.annotations) | {
+            "setting": f"test, {len(value.scored):,} wiped genes" if value.scored else "novel"
+        }
     if isinstance(value, Annotations):
         return {
             "genes": len(value.genes),
@@ -48,12 +50,25 @@ def _facts(value: Any) -> dict[str, Any]:
         return {"genes": len(value.genes), "networks": networks, "sources": _sources(value.sources)}
     if isinstance(value, Composite):
         weights = [f"{weight:.4f}  {name}" for name, weight in zip(value.network_names, value.weights.mean(axis=0))]
-        return {"genes": len(value.networks.genes), "weighting": value.method, "mean weights" if value.terms else "weights": weights}
+        return {
+            "genes": len(value.networks.genes),
+            "weighting": value.method,
+            "mean weights" if value.terms else "weights": weights,
+        }
     if isinstance(value, Bias):
         aspects = ", ".join(sorted(set(value.ontology.aspect_of(value.terms))))
-        return {"genes": len(value.genes), "terms": len(value.terms), "aspects": aspects, "bias": _settings(asdict(value.settings))}
+        return {
+            "genes": len(value.genes),
+            "terms": len(value.terms),
+            "aspects": aspects,
+            "bias": _settings(asdict(value.settings)),
+        }
     kept = {"genes kept": value.top_genes.shape[1]} if isinstance(value, TopScores) else {}
-    effort = {"solver": _settings(asdict(value.settings)), "effort": _settings(asdict(value.effort))} if value.effort.flops else {}
+    effort = (
+        {"solver": _settings(asdict(value.settings)), "effort": _settings(asdict(value.effort))}
+        if value.effort.flops
+        else {}
+    )
     return _facts(value.bias) | kept | {"scorer": value.scorer, "a score is": value.note} | effort
 
 
@@ -67,4 +82,6 @@ def _sources(reports: list[SourceReport]) -> list[str]:
 
 
 def _settings(values: dict[str, Any]) -> str:
-    return ", ".join(f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}" for name, value in values.items())
+    return ", ".join(
+        f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}" for name, value in values.items()
+    )

@@ -38,5 +38,7 @@ def _cells(column: Any) -> list[str]:
     if kind in "iu":
         return list(map(str, column.tolist()))
     values = column if isinstance(column, list) else column.tolist()
-    spelled = {value: as_text(value) if isinstance(value, str) else _cells(np.array([value]))[0] for value in set(values)}
+    spelled = {
+        value: as_text(value) if isinstance(value, str) else _cells(np.array([value]))[0] for value in set(values)
+    }
     return [spelled[value] for value in values]

@@ -60,9 +60,7 @@ def label_bias(
     return bias_for_terms(train, terms, settings or BiasSettings(), oracle)
 
 
-def bias_for_terms(
-    train: Annotations, terms: Array, settings: BiasSettings, oracle: Annotations | None = None
-) -> Bias:
+def bias_for_terms(train: Annotations, terms: Array, settings: BiasSettings, oracle: Annotations | None = None) -> Bias:
     if (settings.negatives == "oracle") != (oracle is not None):
         raise UserError("--negatives oracle and --oracle TRUTH go together")
     ontology = train.ontology

@@ -38,7 +38,9 @@ def run_chain(w: Workspace, folder: Path) -> None:
         from gopredict.cli.tune import deliver
         from gopredict.tuning.search import tune
 
-        tuning = tune(networks, train, choice, w.settings(TuningSettings()), w.settings(SplitSettings()), executor=w.executor)
+        tuning = tune(
+            networks, train, choice, w.settings(TuningSettings()), w.settings(SplitSettings()), executor=w.executor
+        )
         deliver(w, folder / "tuning", tuning)
         parameters = tuning.parameters
     method = replace(method, bias=w.settings(method.bias, **parameters), solve=w.settings(method.solve, **parameters))
@@ -63,5 +65,9 @@ def run_chain(w: Workspace, folder: Path) -> None:
         run = Run(train, networks, composite, scores, w.provenance)
         extras = {"summary": results.summary, "per_term": results.per_term} if results else {}
         with w.text(folder / "report.html") as file:
-            file.write(render(run, extras | ({"grid": tuning.grid, "best": tuning.best} if tuning else {}), executor=w.executor))
+            file.write(
+                render(
+                    run, extras | ({"grid": tuning.grid, "best": tuning.best} if tuning else {}), executor=w.executor
+                )
+            )
     log.info("the best new genes of each term are in %s", folder / "predictions.tsv")

@@ -34,9 +34,13 @@ _CAFA_ONLY = ("step", "normalisation", "roots", "max_terms")
     o.list_metrics,
     o.cutoffs,
     o.option("--min-term-size", type=POSITIVE, default=1, help="Fewest true genes of a term in per-term means."),
-    o.choice("--propagation", ("max", "fill"), "max", "A term takes its descendants' best score always, or if it has none."),
+    o.choice(
+        "--propagation", ("max", "fill"), "max", "A term takes its descendants' best score always, or if it has none."
+    ),
     o.option("--cafa", "as_cafaeval", is_flag=True, help="Follow cafaeval's conventions, to match published figures."),
-    o.option("--step", type=click.FloatRange(1e-6, 1, max_open=True), default=CafaSettings.step, help="--cafa: grid step."),
+    o.option(
+        "--step", type=click.FloatRange(1e-6, 1, max_open=True), default=CafaSettings.step, help="--cafa: grid step."
+    ),
     o.choice("--normalisation", ("cafa", "pred", "gt"), CafaSettings.normalisation, "--cafa: genes to average over."),
     o.option("--roots/--no-roots", default=True, help="--cafa: whether the roots count."),
     o.option("--max-terms", type=POSITIVE, help="--cafa: terms read for each gene and aspect."),

@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from gopredict.cli.workspace import Workspace
 
 
-@declare("info", o.artifact("artifact"), o.option("--json", "as_json", is_flag=True, help="All the provenance, as JSON."))
+@declare(
+    "info", o.artifact("artifact"), o.option("--json", "as_json", is_flag=True, help="All the provenance, as JSON.")
+)
 def command(w: Workspace) -> None:
     """Show what an artifact holds and where it came from.
 

@@ -78,8 +78,15 @@ def write_results(w: Workspace, folder: Path, results: Results) -> None:
         w.table(folder / "curves.tsv", results.curves)
         w.figure(folder / "curves.png", threshold_curves(results.curves))
     w.table(folder / "summary.tsv", results.summary)
-    figures = results.summary.pivot_table("value", ["aspect", "metric"], "predictions", sort=False, dropna=False).dropna(how="all")
-    log.info("%s", figures.rename_axis(columns=None).to_string(float_format=lambda value: f"{value:.{0 if value > 999 else 4}{'f' if value > 999 else 'g'}}"))
+    figures = results.summary.pivot_table(
+        "value", ["aspect", "metric"], "predictions", sort=False, dropna=False
+    ).dropna(how="all")
+    log.info(
+        "%s",
+        figures.rename_axis(columns=None).to_string(
+            float_format=lambda value: f"{value:.{0 if value > 999 else 4}{'f' if value > 999 else 'g'}}"
+        ),
+    )
 
 
 def _prediction_files(given: tuple[str, ...]) -> dict[str, str]:

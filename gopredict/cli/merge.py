@@ -27,7 +27,9 @@ def command(w: Workspace) -> None:
     from gopredict.errors import UserError
     from gopredict.networks.joining import united
 
-    paths = [file for path in map(Path, w["parts"]) for file in (sorted(path.glob("*.h5")) if path.is_dir() else [path])]
+    paths = [
+        file for path in map(Path, w["parts"]) for file in (sorted(path.glob("*.h5")) if path.is_dir() else [path])
+    ]
     if not paths:
         raise UserError(f"no .h5 file is in {', '.join(w['parts'])}")
     kind = w.open(paths[0], PART, "networks").kind

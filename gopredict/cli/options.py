@@ -65,8 +65,15 @@ dropped = option("--dropped", type=click.Path(), help="Write every dropped row a
 identity = group(ids, taxon, option("--genes", type=INPUT, help="List of the only genes to use."), dropped)
 labels = group(
     obo,
-    option("--gaf", "--labels", "gaf", type=INPUT, required=True, help="Annotations: GAF, GPAD, gene2go, GMT or a table."),
-    words("--evidence", metavar="CODES", default=["curated"], help="Codes that make labels; or curated, experimental, all."),
+    option(
+        "--gaf", "--labels", "gaf", type=INPUT, required=True, help="Annotations: GAF, GPAD, gene2go, GMT or a table."
+    ),
+    words(
+        "--evidence",
+        metavar="CODES",
+        default=["curated"],
+        help="Codes that make labels; or curated, experimental, all.",
+    ),
     words("--exclude-evidence", metavar="CODES", help="Codes that make no labels."),
     choice("--key", ("symbol", "id"), "symbol", "Name genes by their symbol or their object id."),
 )
@@ -79,7 +86,9 @@ sources = group(
     choice("--correlation", ("pearson", "spearman"), s.NetworkSettings.correlation, "Similarity of profiles."),
 )
 
-aspect = words("--aspect", "aspects", metavar="NAME", help="BP, MF, CC or another ontology's namespace.  [default: all]")
+aspect = words(
+    "--aspect", "aspects", metavar="NAME", help="BP, MF, CC or another ontology's namespace.  [default: all]"
+)
 term_list = group(
     option("--term", multiple=True, metavar="ID", help="A term, by id or name, instead of all."),
     option("--terms", "terms_file", type=INPUT, help="A file of such terms, one a line."),
@@ -105,11 +114,21 @@ weighting = group(
     choice("--weighting", s.WEIGHTINGS, "swsn", "How to weigh the networks."),
     option("--weights", type=INPUT, help="Use these weights instead: a TSV of network and weight."),
 )
-mu = option("--mu", type=click.FloatRange(0, 1, min_open=True), default=s.SolveSettings.mu, help="Trust in the prior over the network.")
+mu = option(
+    "--mu",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=s.SolveSettings.mu,
+    help="Trust in the prior over the network.",
+)
 solver = group(
     mu,
     choice("--solver", s.SOLVERS, s.SolveSettings.solver, "pcg is the fastest; cg and sbcg are the paper's."),
-    option("--tolerance", type=click.FloatRange(0, min_open=True), default=s.SolveSettings.tolerance, help="Largest error in any score."),
+    option(
+        "--tolerance",
+        type=click.FloatRange(0, min_open=True),
+        default=s.SolveSettings.tolerance,
+        help="Largest error in any score.",
+    ),
     option("--max-iterations", type=POSITIVE, default=s.SolveSettings.max_iterations, help="Fail after this many."),
 )
 iea = option("--iea/--no-iea", default=True, help="Whether the learned ranker may use IEA annotations as evidence.")
@@ -125,15 +144,21 @@ truth = group(
     words("--exclude-truth-evidence", metavar="CODES", help="Codes that do not, such as IPI."),
 )
 cutoffs = option("--cutoffs", type=CUTOFFS, default="10,100,1000", help="Ranks of the TOP scores.")
-metrics = words("--metrics", "--metric", "metrics", metavar="NAMES", help="Metrics, module:function, or all, standard, draft, cafa.")
+metrics = words(
+    "--metrics", "--metric", "metrics", metavar="NAMES", help="Metrics, module:function, or all, standard, draft, cafa."
+)
 
 
 def bootstrap(default: int) -> Decorator:
-    return option("--bootstrap", type=click.IntRange(min=0), default=default, metavar="N", help="Resamples for 95% intervals.")
+    return option(
+        "--bootstrap", type=click.IntRange(min=0), default=default, metavar="N", help="Resamples for 95% intervals."
+    )
 
 
 splitting = group(
-    option("--fraction", type=SHARE, default=round(s.SplitSettings.fraction, 4), help="Share of genes that is held out."),
+    option(
+        "--fraction", type=SHARE, default=round(s.SplitSettings.fraction, 4), help="Share of genes that is held out."
+    ),
     option("--wiped", type=SHARE, default=s.SplitSettings.wiped, help="Synthetic: share of those that lose all."),
     option("--thinned", type=SHARE, default=s.SplitSettings.thinned, help="Synthetic: share that lose some."),
     option("--loss", type=SHARE, default=s.SplitSettings.loss, help="Synthetic: share of annotations that these lose."),
@@ -152,5 +177,10 @@ def _list_metrics(ctx: click.Context, param: click.Parameter, asked: bool) -> No
 
 
 list_metrics = option(
-    "--list-metrics", is_flag=True, is_eager=True, expose_value=False, callback=_list_metrics, help="List the metrics and stop."
+    "--list-metrics",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_metrics,
+    help="List the metrics and stop.",
 )

@@ -68,13 +68,17 @@ class Reader:
         if is_hdf5(spec):
             truth = w.load(spec, "truth", "annotations")
             truth = truth if isinstance(truth, Truth) else Truth(replace(truth, accepted=TRUTH_EVIDENCE))
-            return replace(truth, annotations=replace(truth.annotations, accepted=self._filter(truth.annotations.accepted)))
+            return replace(
+                truth, annotations=replace(truth.annotations, accepted=self._filter(truth.annotations.accepted))
+            )
         return Truth(annotate_later(self.table(read_labels, spec), ontology, aliases, self._filter(TRUTH_EVIDENCE)))
 
     def write_dropped(self) -> None:
         if self.workspace["dropped"]:
             nothing: dict[str, Any] = {"file": [], "source": [], "line": [], "reason": [], "row": []}
-            self.workspace.tables(self.workspace["dropped"], (block for part in ([nothing], self._dropped()) for block in part))
+            self.workspace.tables(
+                self.workspace["dropped"], (block for part in ([nothing], self._dropped()) for block in part)
+            )
 
     def _filter(self, usual: Evidence) -> Evidence:
         w = self.workspace
@@ -89,4 +93,8 @@ class Reader:
         for source, records in self._read:
             for reason, lines, rows in source.rows_at(records.dropped):
                 same = {"file": source.path, "source": records.name}
-                yield {key: [text] * len(rows) for key, text in same.items()} | {"line": lines, "reason": [reason] * len(rows), "row": rows}
+                yield {key: [text] * len(rows) for key, text in same.items()} | {
+                    "line": lines,
+                    "reason": [reason] * len(rows),
+                    "row": rows,
+                }

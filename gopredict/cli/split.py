@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 @declare(
     "split",
     o.artifact("train", metavar="ANNOTATIONS"),
-    o.choice("--setting", SPLITS, None, "Kind of hold-out.  [default: temporal with --date, folds with --folds, else test]"),
+    o.choice(
+        "--setting", SPLITS, None, "Kind of hold-out.  [default: temporal with --date, folds with --folds, else test]"
+    ),
     o.splitting,
     o.option("--folds", type=click.IntRange(min=2), default=SplitSettings.folds, help="Number of folds."),
     o.seed,
@@ -37,7 +39,9 @@ def command(w: Workspace) -> None:
     kind = w["setting"] or ("temporal" if w["date"] else "folds" if w.typed("folds") else "test")
     if (kind == "temporal") != bool(w["date"]):
         raise click.UsageError("--setting temporal and --date go together")
-    for number, (train, truth) in enumerate(split(w.load(w["train"], "annotations"), kind, w.settings(SplitSettings())), 1):
+    for number, (train, truth) in enumerate(
+        split(w.load(w["train"], "annotations"), kind, w.settings(SplitSettings())), 1
+    ):
         place = folder / f"fold-{number}" if kind == "folds" else folder
         w.save(place / "train.h5", train)
         w.save(place / "truth.h5", truth)

@@ -79,7 +79,9 @@ class Workspace:
         stored = store.Stored.open(path, *kinds)
         self._stack.callback(stored.file.close)
         self.staging.inputs.append(stored.path)
-        self.inputs.append({"path": stored.path, "sha256": stored.provenance["fingerprint"], "provenance": stored.provenance})
+        self.inputs.append(
+            {"path": stored.path, "sha256": stored.provenance["fingerprint"], "provenance": stored.provenance}
+        )
         return stored
 
     def load(self, path: str | Path, *kinds: str) -> Any:
@@ -147,12 +149,17 @@ class Workspace:
             return
         with suppress(UserError, OSError):
             earlier = store.Stored.open(target, store.PART)
-            if (earlier.provenance["fingerprint"], shard_of(earlier)) == (self.provenance["fingerprint"], self["shard"]):
+            if (earlier.provenance["fingerprint"], shard_of(earlier)) == (
+                self.provenance["fingerprint"],
+                self["shard"],
+            ):
                 log.info("%s is already finished", target)
                 target.touch()
                 return
         with self.staging.path(target) as temporary:
-            write_part(temporary, job.assembler, job.results(self.executor, *self["shard"]), self["shard"], self.provenance)
+            write_part(
+                temporary, job.assembler, job.results(self.executor, *self["shard"]), self["shard"], self.provenance
+            )
 
 
 def _executor(threads: int | None, memory: int | None, scheduler: str | None) -> Executor:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -61,7 +60,7 @@ class Executor:
         pool = ThreadPoolExecutor(threads)
         try:
             with threadpool_limits(1, user_api="blas"):
-                yield partial(pool.submit, work), 2 * threads
+                yield lambda unit: pool.submit(work, unit), 2 * threads
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

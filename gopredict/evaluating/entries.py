@@ -109,6 +109,6 @@ def negatives_that_turned_positive(bias: Bias, questions: Questions) -> dict[str
     for block in panel_slices(len(scored)):
         panel = TermPanel(bias, block)
         negative = negatives(panel)
-        chosen += np.count_nonzero(negative[:, : len(panel.terms)])
-        wrong += np.count_nonzero(negative[panel.entries(true)])
+        chosen += int(negative[:, : len(panel.terms)].sum())
+        wrong += int(negative[panel.entries(true)].sum())
     return {"negatives_chosen": chosen, "negatives_turned_positive": wrong}

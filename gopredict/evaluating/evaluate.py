@@ -41,7 +41,11 @@ def evaluate(
         predictions = {"predictions": predictions}
     judge = Judge.of(truth, train, settings or EvaluationSettings(), ia, gold, executor or Executor())
     named = predictions.items() if isinstance(predictions, Mapping) else predictions
-    return Results.of([tables for name, entry in named for tables in judge.score(name, entry)], judge.information, judge.reference.ontology)
+    return Results.of(
+        [tables for name, entry in named for tables in judge.score(name, entry)],
+        judge.information,
+        judge.reference.ontology,
+    )
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,9 @@ class Judge:
                 log.info("%s: %s of the truth's genes are not among the scored genes", name, f"{missing:,}")
         aspects = list(self.questions(None if isinstance(entry, PredictionTable) else entry))
         # Tables are held in memory anyway, so their aspects can run side by side.
-        across = self.executor.local if isinstance(entry, PredictionTable) and not self.settings.bootstrap else Executor(1)
+        across = (
+            self.executor.local if isinstance(entry, PredictionTable) and not self.settings.bootstrap else Executor(1)
+        )
         return list(across.map(lambda aspect: self._tables(name, entry, *aspect), aspects))
 
     def questions(self, matrix: Matrix | None) -> Iterator[tuple[str, Questions]]:
@@ -120,7 +126,7 @@ class Judge:
 
     def _ask(self, scope: Array, among: Sequence[str] | None) -> Questions:
         every_gene = bool(self.settings.cafa) and self.known is None and not self.settings.terms
-        novel = self.truth and ask(self.truth, self.reference.ontology, scope, self.known, among, every_gene)
+        novel = ask(self.truth, self.reference.ontology, scope, self.known, among, every_gene) if self.truth else None
         if self.gold is not None:
             return with_gold_standard(novel, self.gold, scope, self.known, among)
         assert novel is not None

@@ -51,12 +51,15 @@ class Results:
     @classmethod
     def of(cls, parts: list[Tables], information: Information, ontology: Ontology) -> "Results":
         summary, per_term, curves = (
-            pd.concat([getattr(part, name) for part in parts], ignore_index=True) for name in ("summary", "per_term", "curves")
+            pd.concat([getattr(part, name) for part in parts], ignore_index=True)
+            for name in ("summary", "per_term", "curves")
         )
         keys = [summary["aspect"], summary["metric"]]
         signed = summary["value"] * summary.pop("better").map({LOWER: 1, "higher": -1})
         summary["rank"] = signed.groupby(keys).rank(method="min")
-        summary = summary.assign(first=summary.groupby(keys, sort=False).ngroup()).sort_values(["first", "rank"], kind="stable")
+        summary = summary.assign(first=summary.groupby(keys, sort=False).ngroup()).sort_values(
+            ["first", "rank"], kind="stable"
+        )
         return cls(
             _leading(summary.drop(columns="first"), "aspect", "metric", "value", "predictions", "rank"),
             _leading(per_term, "aspect"),
@@ -66,7 +69,9 @@ class Results:
 
     def value(self, metric: str, aspect: str | None = None) -> float:
         """One figure, where there is one set of predictions."""
-        rows = self.summary[(self.summary["metric"] == metric) & ((self.summary["aspect"] == aspect) | (aspect is None))]
+        rows = self.summary[
+            (self.summary["metric"] == metric) & ((self.summary["aspect"] == aspect) | (aspect is None))
+        ]
         return float(rows["value"].item())
 
 

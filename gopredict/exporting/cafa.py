@@ -28,7 +28,9 @@ def submission(scores: Scores | TopScores, blocks: Iterator[Ranked], author: str
     yield "END\n"
 
 
-def _best_of_each_gene(parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _best_of_each_gene(
+    parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]],
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     genes, terms, values = map(np.concatenate, zip(*parts))
     # Positive floats order as their bits do, so one integer sorts by gene and then by falling score.
     order = np.argsort((genes.astype(np.int64) << 32) - values.view(np.int32), kind="stable")

@@ -35,7 +35,11 @@ def chosen_terms(bias: Bias, aspects: Sequence[str] = (), ids_or_names: Sequence
 
 
 def ranked_genes(
-    scores: Scores | TopScores, terms: Array, top: int | None = None, new_only: bool = False, min_score: float | None = None
+    scores: Scores | TopScores,
+    terms: Array,
+    top: int | None = None,
+    new_only: bool = False,
+    min_score: float | None = None,
 ) -> Iterator[Ranked]:
     step = max(1, _SCORES_AT_ONCE // len(scores.genes))
     for start in range(0, len(terms), step):

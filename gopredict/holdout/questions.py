@@ -78,7 +78,9 @@ def ask(
     if train is not None:
         known = pattern(rows_for(train.direct, train, genes, ontology) @ ontology.lineage)
     gained = without(whole, known)
-    questions = Questions(ontology, genes, scope, *(in_columns(m, scope) for m in (gained, without(direct, known), known)))
+    questions = Questions(
+        ontology, genes, scope, *(in_columns(m, scope) for m in (gained, without(direct, known), known))
+    )
     if truth.scored:
         return questions
     counted = in_columns(gained, np.isin(ontology.aspects, ontology.aspects[scope])) if every_gene else questions.true
@@ -92,7 +94,9 @@ def with_gold_standard(
     ontology = gold.ontology
     positives, negatives = gold.matrix(~gold.negated), gold.matrix(gold.negated)
     scope = scope & (column_sizes(positives + negatives) > 0)
-    genes = sorted(set(gold.genes if among is None else set(gold.genes).intersection(among)).union(novel.genes if novel else ()))
+    genes = sorted(
+        set(gold.genes if among is None else set(gold.genes).intersection(among)).union(novel.genes if novel else ())
+    )
     positives, negatives = (in_columns(rows_for(m, gold, genes, ontology), scope) for m in (positives, negatives))
     true, is_novel = positives, np.zeros(len(genes), bool)
     if novel is not None:

@@ -41,7 +41,9 @@ def cut_at_date(annotations: Annotations, date: int) -> Split:
     if not len(dates):
         raise UserError("the annotations have no dates, so they cannot be cut at one")
     if not dates.min() <= date < dates.max():
-        raise UserError(f"a cut at {date} leaves one side empty: the annotations date from {dates.min()} to {dates.max()}")
+        raise UserError(
+            f"a cut at {date} leaves one side empty: the annotations date from {dates.min()} to {dates.max()}"
+        )
     train, truth = _divide(annotations, annotations.date > date)
     return train, Truth(replace(truth.annotations, accepted=TRUTH_EVIDENCE))
 
@@ -50,10 +52,16 @@ def years_before_latest(annotations: Annotations, years: int) -> int:
     return int(annotations.date[annotations.counts].max(initial=0)) - 10000 * years
 
 
-def _synthetic(annotations: Annotations, validation: Array, settings: SplitSettings, random: np.random.Generator) -> Split:
-    wiped, thinned = np.split(validation, np.cumsum([round(s * len(validation)) for s in (settings.wiped, settings.thinned)]))[:2]
+def _synthetic(
+    annotations: Annotations, validation: Array, settings: SplitSettings, random: np.random.Generator
+) -> Split:
+    wiped, thinned = np.split(
+        validation, np.cumsum([round(s * len(validation)) for s in (settings.wiped, settings.thinned)])
+    )[:2]
     # All the rows of a gene and term go together, or another evidence code would keep the label.
-    _, pair = np.unique(annotations.gene.astype(np.int64) * len(annotations.ontology) + annotations.term, return_inverse=True)
+    _, pair = np.unique(
+        annotations.gene.astype(np.int64) * len(annotations.ontology) + annotations.term, return_inverse=True
+    )
     chosen = (random.random(pair.max() + 1) < settings.loss)[pair] & np.isin(annotations.gene, thinned)
     lost = np.isin(annotations.gene, wiped) | (chosen & annotations.counts & ~annotations.negated)
     return _divide(annotations, lost)

@@ -30,7 +30,9 @@ def intervals(evaluation: Evaluation, metrics: Sequence[Metric], executor: Execu
     found = {m.name: interval_of_mean(m.values(evaluation), replicates, seed) for m in metrics if m.per_term}
     if others := [m for m in metrics if not m.per_term]:
         work = partial(_replicate, evaluation, others)
-        values = np.array(list(executor.local.map(work, range(replicates), "bootstrap", 64 * len(evaluation.pairs.terms))))
+        values = np.array(
+            list(executor.local.map(work, range(replicates), "bootstrap", 64 * len(evaluation.pairs.terms)))
+        )
         for entry, column in zip(others, values.T):
             column = column[~np.isnan(column)]
             found[entry.name] = tuple(np.percentile(column, _BOUNDS)) if len(column) else (np.nan, np.nan)

@@ -104,7 +104,9 @@ class Evaluation:
 
     def _falling(self, scores: Array) -> Array:
         cafa = self.settings.cafa
-        return (np.arange(cafa.step, 1, cafa.step) if cafa else np.unique(np.append(scores, scores.max(initial=-np.inf))))[::-1]
+        return (
+            np.arange(cafa.step, 1, cafa.step) if cafa else np.unique(np.append(scores, scores.max(initial=-np.inf)))
+        )[::-1]
 
     @lazy
     def _levels(self) -> Array:
@@ -113,7 +115,9 @@ class Evaluation:
     def _weighted(self, weights: Array) -> Sweep:
         pairs, cafa = self.pairs, self.settings.cafa
         totals, normalisation = self.questions.true @ weights, cafa.normalisation if cafa else "cafa"
-        return Sweep(pairs.starts, self._levels, pairs.terms, pairs.hits, weights, totals, len(self.thresholds), normalisation)
+        return Sweep(
+            pairs.starts, self._levels, pairs.terms, pairs.hits, weights, totals, len(self.thresholds), normalisation
+        )
 
     @lazy
     def plain(self) -> Sweep:
@@ -144,7 +148,9 @@ class Evaluation:
         """Similarities x summaries, each at its best threshold. Here any score can be the best one."""
         thresholds = self._falling(self.predicted.data)
         levels = levels_of(self.predicted.indptr.astype(np.int64), self.predicted.data, thresholds)
-        return similarity_curves(self.predicted, levels, len(thresholds), self.questions, self.information.ic).max(axis=0)
+        return similarity_curves(self.predicted, levels, len(thresholds), self.questions, self.information.ic).max(
+            axis=0
+        )
 
     @lazy
     def admitted(self) -> Array:

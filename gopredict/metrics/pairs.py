@@ -23,8 +23,19 @@ class Pairs:
     @classmethod
     def of(cls, ordered: Sparse, questions: Questions, propagation: str) -> "Pairs":
         """`max` gives a term the best score below it; `fill` does so only for terms with no score of their own."""
-        graph = [part for m in (questions.ontology.parents, questions.true, questions.known) for part in (m.indptr, m.indices)]
-        given = ordered.indptr.astype(np.int64), ordered.indices, ordered.data, *graph, questions.scope, propagation == "fill"
+        graph = [
+            part
+            for m in (questions.ontology.parents, questions.true, questions.known)
+            for part in (m.indptr, m.indices)
+        ]
+        given = (
+            ordered.indptr.astype(np.int64),
+            ordered.indices,
+            ordered.data,
+            *graph,
+            questions.scope,
+            propagation == "fill",
+        )
         starts = np.zeros(len(questions.genes) + 1, np.int64)
         # The first pass only counts.
         for size in (0, None):

@@ -48,7 +48,10 @@ def _compare(
         # Each ancestor of a true term gets a slot: a row that marks the true terms below it.
         sizes, own_ic = np.empty(columns), np.empty(columns)
         for column in range(columns):
-            sizes[column], own_ic[column] = ancestor_starts[own[column] + 1] - ancestor_starts[own[column]], ic[own[column]]
+            sizes[column], own_ic[column] = (
+                ancestor_starts[own[column] + 1] - ancestor_starts[own[column]],
+                ic[own[column]],
+            )
             for at in range(ancestor_starts[own[column]], ancestor_starts[own[column] + 1]):
                 if slots[ancestors[at]] < 0:
                     slots[ancestors[at]], used = used, used + 1

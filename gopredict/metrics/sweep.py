@@ -136,7 +136,9 @@ def _find_levels(starts: Array, scores: Array, thresholds: Array, levels: Array)
 
 
 @kernel
-def _accumulate(starts: Array, levels: Array, terms: Array, hits: Array, weights: Array, totals: Array, count: int) -> Steps:
+def _accumulate(
+    starts: Array, levels: Array, terms: Array, hits: Array, weights: Array, totals: Array, count: int
+) -> Steps:
     size = starts[-1] - starts[0] + len(totals)
     groups, steps = np.empty(size, np.int32), np.empty(size, np.int32)
     tp, fp, fn = np.empty(size), np.empty(size), np.empty(size)

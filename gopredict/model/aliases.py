@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from gopredict.model.lazy import lazy
 
 from gopredict.errors import UserError, examples
+from gopredict.model.lazy import lazy
 
 AMBIGUOUS = ""
 LEAST_MATCH_RATE = 0.1

@@ -1,13 +1,13 @@
 """Genes, their direct annotations, and the label matrices that follow from them."""
 
 from dataclasses import dataclass, field, replace
-from gopredict.model.lazy import lazy
 
 import numpy as np
 
 from gopredict.model.aliases import Aliases
 from gopredict.model.arrays import Array, Sparse, column_sizes, from_pairs, pattern, row_sizes, without
 from gopredict.model.evidence import ELECTRONIC, Evidence
+from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import SourceReport
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gopredict.model.aliases import Aliases
-from gopredict.model.arrays import Array, Sparse, compact, entry_rows, pick, positions, row_means, row_sizes, selection
 from gopredict.model.annotations import Annotations
+from gopredict.model.arrays import Array, Sparse, compact, entry_rows, pick, positions, row_means, row_sizes, selection
 from gopredict.model.evidence import UNSTATED
 from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
@@ -61,8 +61,7 @@ class Bias:
         rows = positions(genes, self.genes)
         choose = selection(rows, len(self.genes))
         moved = {
-            name: compact(getattr(self, name) @ choose.T)
-            for name in ("members", "denied", "spared", "electronic")
+            name: compact(getattr(self, name) @ choose.T) for name in ("members", "denied", "spared", "electronic")
         }
         listed = (rows >= 0) & self.listed[rows]
         return replace(self, genes=genes, listed=listed, leaves=compact(choose @ self.leaves), **moved)

@@ -25,9 +25,7 @@ class Evidence:
     def __post_init__(self) -> None:
         for item in (*self.include, *self.exclude):
             if item.upper() not in (*CODES, "EXPERIMENTAL", "CURATED", "ALL") and ":" not in item:
-                raise UserError(
-                    f"unknown evidence code {item!r}: use experimental, curated, all or {', '.join(CODES)}"
-                )
+                raise UserError(f"unknown evidence code {item!r}: use experimental, curated, all or {', '.join(CODES)}")
 
     def accepts(self, code: str) -> bool:
         if code == UNSTATED:

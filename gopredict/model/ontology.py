@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from gopredict.model.lazy import lazy
 
 import numpy as np
 from scipy.sparse import eye_array
@@ -14,11 +13,12 @@ from gopredict.model.arrays import (
     column_sizes,
     compact,
     from_pairs,
+    in_columns,
     pattern,
     pick,
     row_sizes,
-    in_columns,
 )
+from gopredict.model.lazy import lazy
 
 GO_ASPECTS = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
 GO_ROOTS = {"GO:0008150", "GO:0003674", "GO:0005575"}

@@ -143,7 +143,9 @@ class NetworkAssembler:
         layers = [built.get(source, compact(csr_array((size, size)))) for source in range(len(self.names))]
         for name, layer in zip(self.names, layers):
             edges, connected = f"{layer.nnz // 2:,}", f"{np.count_nonzero(row_sizes(layer)):,}"
-            log.log(logging.INFO if layer.nnz else logging.WARNING, "%s: %s edges among %s genes", name, edges, connected)
+            log.log(
+                logging.INFO if layer.nnz else logging.WARNING, "%s: %s edges among %s genes", name, edges, connected
+            )
         if not any(layer.nnz for layer in layers):
             raise UserError("no source has an edge left; the lines above say what was dropped")
         stack = compact(vstack(layers, "csr"))

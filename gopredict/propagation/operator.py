@@ -84,7 +84,9 @@ def support(starts: Array, indices: Array, data: Array, strengths: Array, gene: 
 
 
 @kernel
-def _apply(starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array, panel: Array, out: Array) -> None:
+def _apply(
+    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array, panel: Array, out: Array
+) -> None:
     size = len(out)
     for step in range(2 * size):
         gene, side = (step, LOWER) if step < size else (2 * size - 1 - step, UPPER)
@@ -102,7 +104,9 @@ def _fill_diagonal(degrees: Array, strengths: Array, diagonal: Array) -> None:
 
 
 @kernel
-def _lay_out(indptr: Array, given: Array, weights: Array, starts: Array, indices: Array, data: Array, degrees: Array) -> None:
+def _lay_out(
+    indptr: Array, given: Array, weights: Array, starts: Array, indices: Array, data: Array, degrees: Array
+) -> None:
     size, count = degrees.shape
     below = np.empty((size, count), np.uint32)
     to = np.uint64(0)

@@ -26,7 +26,8 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
     solution.fill(0)
     sums = np.empty((2, WIDTH), dtype)
     iterations, products = np.zeros(WIDTH, int), np.zeros(WIDTH)
-    unsolved, remainder = np.ones(WIDTH, bool), targets
+    unsolved: Array = np.ones(WIDTH, bool)
+    remainder = targets
 
     def step(lengths: Array) -> tuple[Array, Array]:
         _advance(lengths.astype(dtype)[None], operator.diagonal, backward, forward, solution, residual, sums)
@@ -40,9 +41,12 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
         _sweep_forward(*operator.matrix, operator.diagonal, direction, backward, forward, sums)
         energy, worst = step(-1.0 * unsolved)
         products += 1.5 * (unsolved & (worst > 0))
-        active, turn = unsolved & (worst > 0), np.zeros(WIDTH)
+        active = unsolved & (worst > 0)
+        turn: Array = np.zeros(WIDTH)
         while (active := active & (iterations < settings.max_iterations)).any():
-            _sweep_backward(*operator.matrix, operator.diagonal, turn.astype(dtype)[None], residual, direction, backward)
+            _sweep_backward(
+                *operator.matrix, operator.diagonal, turn.astype(dtype)[None], residual, direction, backward
+            )
             _sweep_forward(*operator.matrix, operator.diagonal, direction, backward, forward, sums)
             previous, (energy, worst) = energy, step(active * ratio(energy, sums[0]))
             iterations += active

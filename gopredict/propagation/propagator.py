@@ -26,7 +26,9 @@ class Propagator:
     settings: SolveSettings
 
     @classmethod
-    def of(cls, composite: Composite, networks: Networks, terms: Sequence[str], settings: SolveSettings) -> "Propagator":
+    def of(
+        cls, composite: Composite, networks: Networks, terms: Sequence[str], settings: SolveSettings
+    ) -> "Propagator":
         """`networks` are the composite's, joined with the labels."""
         if not composite.terms:
             return cls(Graph.of(networks), None, settings)

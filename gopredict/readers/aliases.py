@@ -57,7 +57,10 @@ def _with_keys(records: Records, parts: list[pd.DataFrame]) -> Records:
     groups = records.table[["group"]].drop_duplicates()
     cells = groups["group"].array
     bare = groups.assign(bare=recode(cells, bare_names(cells.categories.tolist())))
-    keys = [_names(groups, "group", "key"), _names(bare[bare["bare"].astype(object) != cells.astype(object)], "bare", "key")]
+    keys = [
+        _names(groups, "group", "key"),
+        _names(bare[bare["bare"].astype(object) != cells.astype(object)], "bare", "key"),
+    ]
     records.table = pd.concat([*keys, *parts]).astype("category")
     return records
 
@@ -105,7 +108,7 @@ def _generic(table: Table) -> Records:
     chosen = table.chosen_columns()
     taxon = layout.named("tax(on)?(id)?")[:1]
     ignored = {*taxon, *layout.named(_NO_NAMES_HEADING)}
-    columns = chosen or [c for c in layout.columns if c not in ignored or c == layout.columns[0] and not taxon]
+    columns = chosen or [c for c in layout.columns if c not in ignored or (c == layout.columns[0] and not taxon)]
     if len(columns) < 2:
         raise table.source.error("an alias table needs at least two columns of names")
     symbols, synonyms = layout.named(_SYMBOL_HEADING)[:1], layout.named(_SYNONYM_HEADING)

@@ -42,8 +42,7 @@ def _flag_columns(table: Table) -> list[int]:
     return [
         column
         for column in layout.columns[1:]
-        if all(cell.lower() in flags for cell in layout.cells(column))
-        and (layout.header or layout.cells(column))
+        if all(cell.lower() in flags for cell in layout.cells(column)) and (layout.header or layout.cells(column))
     ]
 
 

@@ -163,7 +163,9 @@ def _likely_columns(table: Table) -> list[int]:
 
 def _matching_pair(table: Table, candidates: list[int]) -> list[int]:
     """Among several gene-like headings, the first two that differ only in A and B, or 1 and 2."""
-    stems = [re.sub(r"[ab12]$|^(source|target|from|to|bait|prey)$", "", plain(table.layout.heading(c))) for c in candidates]
+    stems = [
+        re.sub(r"[ab12]$|^(source|target|from|to|bait|prey)$", "", plain(table.layout.heading(c))) for c in candidates
+    ]
     for stem in stems:
         if stems.count(stem) == 2:
             return [column for column, other in zip(candidates, stems) if other == stem]

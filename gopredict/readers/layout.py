@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+
 from gopredict.model.lazy import lazy
 
 SPACES = " "

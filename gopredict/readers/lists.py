@@ -7,15 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from gopredict.readers.layout import SPACES, is_header_word, plain, split, unquoted
-from gopredict.readers.specs import checked
 from gopredict.readers.source import Source, as_source
+from gopredict.readers.specs import checked
 
 _KINDS = ("edges", "profiles", "attributes")
 
 
 def _lines(source: Source) -> list[tuple[int, str]]:
     numbered = ((n, line) for first, chunk in source.chunks() for n, line in enumerate(chunk.split("\n"), first))
-    return [(n, line.strip()) for n, line in numbered if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!"))]
+    return [
+        (n, line.strip()) for n, line in numbered if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!"))
+    ]
 
 
 def read_names(given: Source | str | os.PathLike[str], spaces_separate: bool = True) -> list[str]:
@@ -63,6 +65,8 @@ def read_manifest(given: Source | str | os.PathLike[str]) -> list[tuple[str, str
         row = {heading: cell for heading, cell in zip(header, cells) if cell}
         kind, path = plain(row.pop("kind", "")), row.pop("path", "")
         if kind not in _KINDS or not path or any(cells[len(header) :]):
-            raise source.error(f"a row needs a kind ({', '.join(_KINDS)}) and a path, and no cell without a heading", number)
+            raise source.error(
+                f"a row needs a kind ({', '.join(_KINDS)}) and a path, and no cell without a heading", number
+            )
         sources.append((kind, str(Path(source.path).parent / path), checked(row, f"{source.path}, line {number}")))
     return sources

@@ -12,14 +12,19 @@ from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table
 
 _CAFA_LINES = r"(?:AUTHOR|MODEL|KEYWORDS|ACCURACY)[ \t,;]|END[\s,;]*$"
-_POSITIVE, _NEGATIVE = ("1", "+1", "+", "positive", "pos", "true", "yes"), ("0", "-1", "-", "negative", "neg", "false", "no")
+_POSITIVE, _NEGATIVE = (
+    ("1", "+1", "+", "positive", "pos", "true", "yes"),
+    ("0", "-1", "-", "negative", "neg", "false", "no"),
+)
 
 
 def read_predictions(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:
     source = as_source(given)
     head = next(source.chunks(), (1, ""))[1][:100_000]
     # Looking for these lines takes time, so only files that show one are searched.
-    skipped = [_CAFA_LINES] * ("MODEL" in head or "AUTHOR" in head or "\nEND" in head) + [r"\S+\tText\t"] * ("\tText\t" in head)
+    skipped = [_CAFA_LINES] * ("MODEL" in head or "AUTHOR" in head or "\nEND" in head) + [r"\S+\tText\t"] * (
+        "\tText\t" in head
+    )
     table = Table(source, executor, skip="|".join(skipped))
     gene, term, score = _three_columns(table, "score|probability|confidence|prediction|value", "SCORE")
     records = table.read("predictions", {"gene": gene, "term": term}, {"score": score})
@@ -51,5 +56,7 @@ def _three_columns(table: Table, heading: str, what: str) -> list[int]:
         rest = layout.named(heading)[:1] or [column for column in rest if layout.is_numeric(column)] or rest
         columns = [gene, term, *rest]
     if len(columns) != 3:
-        raise table.source.error(f"needs three columns: choose with FILE:columns=GENE,TERM,{what} from {table.describe_columns()}")
+        raise table.source.error(
+            f"needs three columns: choose with FILE:columns=GENE,TERM,{what} from {table.describe_columns()}"
+        )
     return columns

@@ -11,11 +11,11 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from gopredict.model.lazy import lazy
 from pathlib import Path
 from typing import IO, Any
 
 from gopredict.errors import UserError, examples
+from gopredict.model.lazy import lazy
 
 MAX_BYTES = 64 * 2**30
 MAX_LINE = 16 * 2**20
@@ -127,9 +127,7 @@ class Source:
         files = [name for name in names if not name.endswith("/") and not name.startswith("__MACOSX")]
         chosen = [name for name in files if self.options.get("member", "") in name]
         if len(chosen) != 1:
-            raise self.error(
-                f"the archive holds {examples(files)}: choose one with FILE:member=PART_OF_ITS_NAME"
-            )
+            raise self.error(f"the archive holds {examples(files)}: choose one with FILE:member=PART_OF_ITS_NAME")
         return chosen[0]
 
 

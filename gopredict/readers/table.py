@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -99,9 +98,9 @@ class Table:
         for column in text.keys() - {*optional, _SURPLUS}:
             records.drop(records.each(column, "".__eq__, bool), "malformed: a cell is missing")
         if 2 * len(records.table) <= records.rows:
-            lines = np.sort(np.concatenate([*records.dropped.values(), [self.layout.first_line]][:2]))
+            line = min((int(lines[0]) for lines in records.dropped.values()), default=None)
             cause = "most rows do not fit the table's layout" if records.rows else "holds no data rows"
-            raise self.source.error(cause, int(lines[0]) if records.rows else None)
+            raise self.source.error(cause, line)
         self._convert_numbers(records, list(numbers))
         return records
 
@@ -110,7 +109,7 @@ class Table:
         parts: list[pd.DataFrame] = []
         size = 0
         while batch := list(islice(chunks, 4 * self.executor.threads)):
-            for part in self.executor.local.map(lambda c: self._parse_chunk(*c, text, numbers), batch):
+            for part in self.executor.local.map(lambda c: self._parse_chunk(c[0], c[1], text, numbers), batch):
                 parts.append(part)
                 size += len(part) * (8 + 4 * len(text) + 8 * len(numbers))
             require_memory(3 * size, self.executor.memory, f"reading {self.source.path}")
@@ -178,10 +177,6 @@ class Table:
             masks = zip(textual, bad.reshape(len(textual), -1))
             unreadable = {column: frame.index.to_numpy()[mask] for column, mask in masks if mask.any()}
         records.options["unreadable"] = unreadable
-
-    def with_header(self, header: list[str]) -> None:
-        """Supply the headings that a format's specification gives."""
-        self.layout = replace(self.layout, header=header)
 
 
 def _as_objects(cells: pd.Categorical) -> pd.Categorical:

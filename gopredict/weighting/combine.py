@@ -50,7 +50,9 @@ def _shared(networks: Networks, edges: Edges, method: str, weights: Array) -> Co
 def _given_weights(given: Mapping[str, float], names: list[str]) -> Array:
     if given.keys() != set(names):
         odd = sorted(given.keys() ^ set(names))
-        raise UserError(f"the weights and the networks differ in {examples(odd)}: give a weight, or 0, to each of {', '.join(names)}")
+        raise UserError(
+            f"the weights and the networks differ in {examples(odd)}: give a weight, or 0, to each of {', '.join(names)}"
+        )
     weights = np.array([[given[name] for name in names]], float)
     if not (np.isfinite(weights).all() and weights.min() >= 0 < weights.max()):
         raise UserError("network weights must be numbers of 0 or more, and not all 0")
@@ -59,4 +61,8 @@ def _given_weights(given: Mapping[str, float], names: list[str]) -> Array:
 
 def weight_table(composite: Composite) -> dict[str, object]:
     table = {"network": composite.network_names * len(composite.weights), "weight": composite.weights.ravel()}
-    return {"term": [term for term in composite.terms for _ in composite.network_names]} | table if composite.terms else table
+    return (
+        {"term": [term for term in composite.terms for _ in composite.network_names]} | table
+        if composite.terms
+        else table
+    )

@@ -40,7 +40,8 @@ class Edges:
     def of(cls, networks: Networks) -> "Edges":
         stack, count = networks.stack, len(networks.names)
         starts = starts_of(networks.neighbour_counts.sum(axis=0))
-        return cls(starts, *_interleave(stack.indptr, unsigned(stack.indices), stack.data, starts, count), count)
+        neighbours, layers, weights = _interleave(stack.indptr, unsigned(stack.indices), stack.data, starts, count)
+        return cls(starts, neighbours, layers, weights, count)
 
     def pair_sums(self, states: Array) -> PairSums:
         """`states` is terms x genes, of POSITIVE, NEGATIVE and 0."""
@@ -89,6 +90,6 @@ def _sum_pairs(
                 total[kind, layer] += weight
                 product[layer, layer] += shares[kind] * weight * weight
                 if neighbours[at] != neighbours[first]:
-                    first = at
+                    first = np.uint64(at)
                 for earlier in range(first, at):
                     product[layer, layers[earlier]] += shares[kind] * weight * weights[earlier]
