@@ -7,29 +7,21 @@ from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Scores
 from gopredict.propagation.baselines import baseline_job
 from gopredict.propagation.solve import solve_job
-from gopredict.settings import LearningSettings, Method
+from gopredict.settings import Method
 
 
 def score_with(
-    method: Method,
-    train: Annotations,
-    networks: Networks,
-    bias: Bias,
-    composite: Composite,
-    learning: LearningSettings,
-    executor: Executor,
+    method: Method, train: Annotations, networks: Networks, bias: Bias, composite: Composite, executor: Executor
 ) -> Scores:
-    """The scores are streamed: save them, or call `collected()`."""
+    """The scores may be streamed: save them, or call `collected()`."""
     if method.scorer == "learned":
-        from gopredict.learning.rerank import rerank_job
+        from gopredict.learning.rerank import rerank
 
-        job = rerank_job(train, networks, bias, composite, method.solve, learning, executor)
-    elif method.scorer == "logistic":
+        return rerank(train, networks, bias, composite, method.solve, method.learning, executor)
+    if method.scorer == "logistic":
         from gopredict.learning.logistic import logistic_job
 
-        job = logistic_job(composite, bias)
-    elif method.scorer == "propagation":
-        job = solve_job(composite, bias, method.solve)
-    else:
-        job = baseline_job(method.scorer, composite, bias)
-    return job.run(executor)
+        return logistic_job(composite, bias).run(executor)
+    if method.scorer == "propagation":
+        return solve_job(composite, bias, method.solve).run(executor)
+    return baseline_job(method.scorer, composite, bias).run(executor)

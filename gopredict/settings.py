@@ -8,6 +8,7 @@ SEED = 0
 BIASES = ("albias", "hlbias", "plain")
 NEGATIVES = ("prior", "prior-same-aspect", "sibling", "annotated", "random", "oracle", "snob", "all", "none")
 WEIGHTINGS = ("swsn", "sw", "per-term", "equal")
+STUDIES = ("methods", "negatives", "weights", "baselines", "networks")
 SOLVERS = ("pcg", "cg", "sbcg")
 
 
@@ -64,14 +65,30 @@ class SolveSettings:
 
 
 @dataclass(frozen=True)
+class LearningSettings:
+    iea: bool = True
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
 class Method:
-    """A named pipeline. `scorer` is `propagation`, `learned`, `logistic` or a baseline."""
+    """A named pipeline. `scorer` is `propagation`, `learned`, `logistic` or a baseline.
+
+    In comparisons, weights can be fitted with other negatives (`fit_negatives`), and a network left out (`without`).
+    """
 
     help: str
     bias: BiasSettings = field(default_factory=BiasSettings)
     weighting: str = "swsn"
     scorer: str = "propagation"
     solve: SolveSettings = field(default_factory=SolveSettings)
+    learning: LearningSettings = field(default_factory=LearningSettings)
+    fit_negatives: str = ""
+    without: str = ""
+
+    def __post_init__(self) -> None:
+        require_choice(self.weighting, WEIGHTINGS, "weighting")
+        require_choice(self.fit_negatives or "prior", NEGATIVES, "rule for negatives")
 
 
 _NO_PRIOR = BiasSettings("plain", "none")
@@ -141,9 +158,12 @@ class SplitSettings:
             raise UserError("the wiped and the thinned shares of the validation genes add up to more than 1")
 
 
+VALIDATIONS = ("auto", "synthetic", "test", "temporal", "earlier")
+
+
 @dataclass(frozen=True)
 class TuningSettings:
-    """`validation` is a kind of split, `earlier` (a given older file) or `auto`. See docs/tuning.md."""
+    """`metrics` are tabulated beside the draft's. With `guard`, only a clear gain replaces the null parameters."""
 
     pseudocounts: tuple[float, ...] = (0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
     growths: tuple[float, ...] = (
@@ -160,12 +180,19 @@ class TuningSettings:
         0.05,
     )
     mus: tuple[float, ...] = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-    validation: str = "auto"
+    setting: str = "auto"
     repeats: int = 1
     search: str = "joint"
     objective: str = "combined"
     cutoffs: tuple[int, ...] = (10, 100, 1000)
+    metrics: tuple[str, ...] = ()
     guard: bool = True
+
+    def __post_init__(self) -> None:
+        require_choice(self.setting, VALIDATIONS, "validation")
+        require_choice(self.search, ("joint", "two-step"), "search")
+        for mu in self.mus:
+            SolveSettings(mu)
 
 
 @dataclass(frozen=True)
@@ -187,7 +214,3 @@ class AdsSettings:
     seed: int = SEED
 
 
-@dataclass(frozen=True)
-class LearningSettings:
-    iea: bool = True
-    seed: int = SEED

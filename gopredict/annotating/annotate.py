@@ -64,6 +64,19 @@ def annotate_later(
     return replace(annotations, aliases=aliases.extended(own), sources=[labels.report()])
 
 
+def renamed_as(annotations: Annotations, aliases: Aliases) -> Annotations:
+    """Annotations that were read by themselves, under the gene names in use. Object ids come first here too."""
+    if not aliases.table:
+        return annotations
+    ids = [(name, gene) for name, gene, tier in annotations.aliases.entries() if tier == Tier.OBJECT_ID]
+    by_id = {gene: hit for (_, gene), hit in zip(ids, aliases.resolve([name for name, _ in ids], Tier.TABLE_ID)) if hit}
+    by_name = aliases.resolve(annotations.genes, Tier.TABLE_ID)
+    names = [by_id.get(gene) or hit or gene for gene, hit in zip(annotations.genes, by_name)]
+    genes = sorted(set(names))
+    known = aliases.extended_by_names(genes)
+    return replace(annotations, genes=genes, gene=positions(names, genes)[annotations.gene], aliases=known)
+
+
 def _resolved(names: pd.Series, aliases: Aliases, weakest: Tier) -> pd.Series:
     distinct = names.unique().tolist()
     found = {name: gene for name, gene in zip(distinct, aliases.resolve(distinct, weakest)) if gene}

@@ -40,3 +40,9 @@ def raw_files(provenance: Provenance) -> list[dict[str, Any]]:
         for file in raw_files(entry["provenance"]) if "provenance" in entry else [entry]:
             found[file["path"], file["sha256"]] = file
     return list(found.values())
+
+
+def made_from(output: Provenance, source: Provenance) -> bool:
+    """Whether the source is behind the output, at any remove, or came from the same command."""
+    earlier = (entry["provenance"] for entry in output.get("inputs", []) if "provenance" in entry)
+    return output["fingerprint"] == source["fingerprint"] or any(made_from(one, source) for one in earlier)

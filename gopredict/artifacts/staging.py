@@ -22,6 +22,7 @@ class Staging:
         self.inputs: list[str] = []
         self._staged: dict[Path, Path] = {}
         self._folders: list[Path] = []
+        self._leftovers: dict[Path, list[str]] = {}
 
     def __enter__(self) -> "Staging":
         return self
@@ -58,7 +59,9 @@ class Staging:
                 raise UserError(f"cannot write {given}: two outputs have this path")
             self._refuse_input(target)
             self._make_folders(target.parent)
-            _remove_orphans(target)
+            if target.parent not in self._leftovers:
+                self._leftovers[target.parent] = [name for name in os.listdir(target.parent) if name.endswith(".tmp")]
+            _remove_orphans(target, self._leftovers[target.parent])
             temporary = target.with_name(f".{target.name[:150]}.{_HOST}.{os.getpid()}.{uuid.uuid4().hex[:8]}.tmp")
             temporary.touch(exist_ok=False)
             self._staged[target] = temporary
@@ -89,9 +92,9 @@ def _cause(error: OSError) -> str:
     return os.strerror(error.errno) if error.errno else str(error)
 
 
-def _remove_orphans(target: Path) -> None:
+def _remove_orphans(target: Path, names: list[str]) -> None:
     """Temporary files of this host's killed processes. Another host's may still be in use."""
-    for name in os.listdir(target.parent):
+    for name in names:
         if owner := re.fullmatch(rf"\.{re.escape(target.name[:150])}\.{_HOST}\.(\d+)\.\w{{8}}\.tmp", name):
             with suppress(PermissionError):
                 try:

@@ -85,10 +85,11 @@ def creating(path: Path, kind: str, provenance: Provenance) -> Iterator[h5py.Fil
                 file.close()
             raise
         finally:
-            with suppress(Exception) if raw.failure else suppress():
+            try:
                 file.close()
-            if raw.failure:
-                raise raw.failure
+            finally:
+                if raw.failure:
+                    raise raw.failure
 
 
 class _FailsOnce(io.FileIO):

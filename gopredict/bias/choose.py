@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from gopredict.errors import UserError, examples
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, Sparse, compact, pattern, pick, positions, selection
+from gopredict.model.arrays import Array, Sparse, compact, pattern, pick, positions, selection, without
 from gopredict.model.bias import Bias
 from gopredict.model.ontology import Ontology
 from gopredict.settings import BiasSettings, TermChoice
@@ -84,7 +84,7 @@ def bias_for_terms(train: Annotations, terms: Array, settings: BiasSettings, ora
         members=compact(train.labels.T.tocsr()[used]),
         leaves=compact(train.leaves[:, used]),
         terms=np.searchsorted(used, terms).astype(np.int32),
-        denied=pattern(ontology.ancestors[terms] @ train.denied.T) if settings.not_negatives else nothing,
+        denied=without(pattern(ontology.ancestors[terms] @ train.denied.T), spared) if settings.not_negatives else nothing,
         spared=spared,
         electronic=of_terms(train.electronic),
         settings=settings,

@@ -6,7 +6,7 @@ from gopredict.bias.negatives import negatives
 from gopredict.bias.panel import TermPanel
 from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel, times_panel
-from gopredict.model.arrays import Array, ratio, row_of
+from gopredict.model.arrays import Array, Sparse, entry_rows, ratio, row_of, scaled
 from gopredict.model.bias import Bias
 
 
@@ -28,6 +28,13 @@ def albias_prior(panel: TermPanel) -> Array:
     """The mean of P(term | m) over each gene's leaves m; 0 for unannotated genes."""
     bias = panel.bias
     return times_panel(bias.leaf_means, panel.shared_genes * _weights(bias)[:, None])
+
+
+def leaf_parts(panel: TermPanel, genes: Array, columns: Array) -> Sparse:
+    """Pairs x terms: what each of a gene's leaves adds to its ALBias prior. Empty under other biases."""
+    parts = scaled(panel.bias.leaf_means[genes], columns=_weights(panel.bias) * (panel.bias.settings.bias == "albias"))
+    parts.data *= panel.shared_genes[parts.indices, columns[entry_rows(parts)]]
+    return parts
 
 
 def _weights(bias: Bias) -> Array:

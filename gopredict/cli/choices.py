@@ -38,9 +38,9 @@ def tuned_parameters(workspace: Workspace) -> dict[str, float]:
 def weighting(workspace: Workspace, usual: str = "swsn") -> Any:
     if workspace["weights"] and workspace.typed("weighting"):
         raise UserError("give --weighting or --weights, not both")
-    if workspace["weights"]:
-        return read_named_numbers(workspace.source(workspace["weights"]))
-    return workspace["weighting"] if workspace.typed("weighting") else usual
+    chosen = "given" if workspace["weights"] else workspace["weighting"] if workspace.typed("weighting") else usual
+    workspace.in_effect(weighting=chosen)
+    return read_named_numbers(workspace.source(workspace["weights"])) if workspace["weights"] else chosen
 
 
 def oracle(workspace: Workspace, train: Annotations) -> Annotations | None:

@@ -20,7 +20,7 @@ _CAFA_ONLY = ("step", "normalisation", "roots", "max_terms")
     "evaluate",
     o.artifact("predictions", nargs=-1, required=True),
     o.truth,
-    o.option("--gold", type=INPUT, help="Gold standard: rows of gene, term and 1 or 0. Only its terms are scored."),
+    o.gold,
     o.train,
     o.obo,
     o.ids,
@@ -33,7 +33,7 @@ _CAFA_ONLY = ("step", "normalisation", "roots", "max_terms")
     o.metrics,
     o.list_metrics,
     o.cutoffs,
-    o.option("--min-term-size", type=POSITIVE, default=1, help="Fewest true genes of a term in per-term means."),
+    o.min_term_size(1),
     o.choice(
         "--propagation", ("max", "fill"), "max", "A term takes its descendants' best score always, or if it has none."
     ),

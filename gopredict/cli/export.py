@@ -38,7 +38,7 @@ def command(w: Workspace) -> None:
     terms = ranked.chosen_terms(scores.bias, w["aspects"], choices.listed_terms(w))
     blocks = ranked.ranked_genes(scores, terms, w["top"], w["new_only"], w["min_score"])
     if w["format"] == "tsv":
-        w.tables(w["output"], ranked.tables(scores, blocks))
+        w.tables(w["output"], (ranked.ranked_table(scores.bias, hits) for hits in blocks))
     else:
         with w.text(w["output"]) as file:
             file.writelines(cafa.submission(scores, blocks, w["author"]))

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from gopredict.annotating.annotate import annotate_later
 from gopredict.annotating.grouping import with_alias_tables
 from gopredict.artifacts.store import BARE, is_hdf5
 from gopredict.cli import choices
@@ -19,7 +18,7 @@ from gopredict.metrics.registry import choose_metrics
 from gopredict.model.aliases import Aliases
 from gopredict.model.scores import Scores, TopScores
 from gopredict.readers.lists import read_named_numbers
-from gopredict.readers.predictions import read_gold_standard, read_predictions
+from gopredict.readers.predictions import read_predictions
 from gopredict.settings import CafaSettings, EvaluationSettings
 
 log = logging.getLogger(__name__)
@@ -53,7 +52,7 @@ def evaluate_files(w: Workspace) -> Results:
         ontology, own = ontology or truth.annotations.ontology, truth.annotations.aliases
         aliases = own if aliases.table else with_alias_tables(own, tables)
         truth = replace(truth, annotations=replace(truth.annotations, aliases=aliases))
-    gold = annotate_later(reader.table(read_gold_standard, w["gold"]), ontology, aliases) if w["gold"] else None
+    gold = reader.gold_standard(ontology, aliases)
     if ours and ontology and not train:
         train = ours[0].as_annotations(ontology)
 

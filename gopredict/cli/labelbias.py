@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     o.bias,
     o.params,
     o.seed,
-    o.option("--export-negatives", metavar="TSV", help="Also write each term's negative examples."),
+    o.option("--export-negatives", type=o.OUTPUT, help="Also write each term's negative examples."),
     o.output("The label biases, bias.h5."),
 )
 def command(w: Workspace) -> None:

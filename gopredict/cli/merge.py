@@ -19,11 +19,11 @@ def command(w: Workspace) -> None:
     Example:
       gopredict merge parts/*.h5 -o scores.h5
     """
-    from importlib import import_module
     from pathlib import Path
 
     from gopredict.artifacts.parts import merged
     from gopredict.artifacts.store import PART
+    from gopredict.cli.delivery import deliver_dilution, deliver_tuning
     from gopredict.errors import UserError
     from gopredict.networks.joining import united
 
@@ -39,7 +39,7 @@ def command(w: Workspace) -> None:
         w.save(w.output(), united([part.value() for part in parts]))
         return
     w.origin = parts[0].provenance
-    if (made_by := w.origin["command"]) in ("tune", "ads"):
-        import_module(f"gopredict.cli.{made_by}").deliver(w, w.output(folder=True), merged(parts))
+    if deliver := {"tune": deliver_tuning, "ads": deliver_dilution}.get(w.origin["command"]):
+        deliver(w, w.output(folder=True), merged(parts))
     else:
         w.save(w.output(), merged(parts))

@@ -9,6 +9,7 @@ from gopredict import settings as s
 from gopredict.cli.values import CUTOFFS, DATE, INPUT, MEMORY, POSITIVE, SHARD, SHARE
 
 Decorator = Callable[[Any], Any]
+OUTPUT = click.Path()
 
 
 def option(*names: str, **details: Any) -> Decorator:
@@ -42,7 +43,7 @@ def artifact(name: str, **details: Any) -> Decorator:
 
 
 def output(what: str, required: bool = True) -> Decorator:
-    return option("-o", "--output", type=click.Path(), required=required, help=what)
+    return option("-o", "--output", type=OUTPUT, required=required, help=what)
 
 
 networks_files = artifact("networks", nargs=-1, required=True)
@@ -61,7 +62,7 @@ obo = option("--obo", type=INPUT, help="Ontology in OBO format. Without one, ter
 train = option("--train", type=INPUT, help="Training annotations, from `annotations` or `split`.")
 ids = option("--ids", type=INPUT, multiple=True, help="Alias table: GPI, gene_info, STRING aliases or any table.")
 taxon = words("--taxon", metavar="ID", help="NCBI taxon to keep from files with several species, or `all`.")
-dropped = option("--dropped", type=click.Path(), help="Write every dropped row and its reason to this TSV.")
+dropped = option("--dropped", type=OUTPUT, help="Write every dropped row and its reason to this TSV.")
 identity = group(ids, taxon, option("--genes", type=INPUT, help="List of the only genes to use."), dropped)
 labels = group(
     obo,
@@ -143,10 +144,19 @@ truth = group(
     words("--truth-evidence", metavar="CODES", help="Codes that count as true.  [default: experimental]"),
     words("--exclude-truth-evidence", metavar="CODES", help="Codes that do not, such as IPI."),
 )
+gold = option("--gold", type=INPUT, help="Gold standard: rows of gene, term and 1 or 0. Only its terms are scored.")
+companions = group(
+    option("--networks", type=INPUT, multiple=True, help="Networks behind the scores.  [default: networks.h5 beside them]"),
+    option("--composite", type=INPUT, help="Composite behind the scores.  [default: composite.h5 beside them]"),
+)
 cutoffs = option("--cutoffs", type=CUTOFFS, default="10,100,1000", help="Ranks of the TOP scores.")
 metrics = words(
     "--metrics", "--metric", "metrics", metavar="NAMES", help="Metrics, module:function, or all, standard, draft, cafa."
 )
+
+
+def min_term_size(default: int) -> Decorator:
+    return option("--min-term-size", type=POSITIVE, default=default, help="Fewest true genes of a term in per-term means.")
 
 
 def bootstrap(default: int) -> Decorator:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from gopredict.annotating.annotate import annotate, annotate_later
+from gopredict.annotating.annotate import annotate, annotate_later, renamed_as
+from gopredict.annotating.grouping import with_alias_tables
 from gopredict.artifacts.store import is_hdf5
 from gopredict.cli.workspace import Workspace
 from gopredict.compute.job import Job
@@ -19,6 +20,7 @@ from gopredict.readers.aliases import read_aliases
 from gopredict.readers.labels import read_labels
 from gopredict.readers.lists import read_manifest, read_names
 from gopredict.readers.networks import read_network_source
+from gopredict.readers.predictions import read_gold_standard
 from gopredict.readers.source import Source
 from gopredict.settings import NetworkSettings
 
@@ -63,15 +65,21 @@ class Reader:
             sources += self._noted(source, read_network_source(kind, source, w.executor))
         return network_job(sources, train, ids, self.gene_list, w.settings(NetworkSettings()))
 
-    def truth(self, spec: str, ontology: Ontology | None, aliases: Aliases) -> Truth:
-        w = self.workspace
-        if is_hdf5(spec):
-            truth = w.load(spec, "truth", "annotations")
-            truth = truth if isinstance(truth, Truth) else Truth(replace(truth, accepted=TRUTH_EVIDENCE))
-            return replace(
-                truth, annotations=replace(truth.annotations, accepted=self._filter(truth.annotations.accepted))
-            )
-        return Truth(annotate_later(self.table(read_labels, spec), ontology, aliases, self._filter(TRUTH_EVIDENCE)))
+    def truth(self, spec: str, ontology: Ontology | None, aliases: Aliases, usual: Evidence = TRUTH_EVIDENCE) -> Truth:
+        """A split's truth.h5 brings its own evidence filter."""
+        if not is_hdf5(spec):
+            return Truth(annotate_later(self.table(read_labels, spec), ontology, aliases, self._filter(usual)))
+        stored = self.workspace.load(spec, "truth", "annotations")
+        if isinstance(stored, Truth):
+            return replace(stored, annotations=replace(stored.annotations, accepted=self._filter(stored.annotations.accepted)))
+        return Truth(renamed_as(replace(stored, accepted=self._filter(usual)), aliases))
+
+    def gold_standard(self, ontology: Ontology | None, aliases: Aliases) -> Annotations | None:
+        spec = self.workspace["gold"]
+        return annotate_later(self.table(read_gold_standard, spec), ontology, aliases) if spec else None
+
+    def extended(self, aliases: Aliases) -> Aliases:
+        return with_alias_tables(aliases, self.alias_tables())
 
     def write_dropped(self) -> None:
         if self.workspace["dropped"]:

@@ -29,7 +29,7 @@ from gopredict.readers.specs import split_options
 log = logging.getLogger(__name__)
 Settings = TypeVar("Settings")
 # These say where and how fast a command runs, not what it computes.
-_CIRCUMSTANCES = {"threads", "memory", "quiet", "output", "shard", "scheduler", "dropped"}
+_CIRCUMSTANCES = {"threads", "memory", "quiet", "output", "shard", "scheduler", "dropped", "export_negatives"}
 
 
 class Workspace:
@@ -43,6 +43,8 @@ class Workspace:
         self.inputs: list[Source | dict[str, Any]] = []
         self.origin: Provenance | None = None
         self._stack = ExitStack()
+        self._in_effect: dict[str, Any] = {}
+        self._described = False
 
     def __enter__(self) -> "Workspace":
         self._stack.enter_context(self.staging)
@@ -62,7 +64,17 @@ class Workspace:
         """The settings with every field that the user gave an option for."""
         names = [field.name for field in fields(base)]  # type: ignore[arg-type]
         typed = {name: self[name] for name in names if self.typed(name)}
-        return replace(base, **({name: others[name] for name in names if name in others} | typed))  # type: ignore[type-var]
+        settings = replace(base, **({name: others[name] for name in names if name in others} | typed))  # type: ignore[type-var]
+        self.in_effect(**{name: getattr(settings, name) for name in names if self[name] is not None})
+        return settings
+
+    def in_effect(self, **values: Any) -> None:
+        """Provenance states the values in effect, which a method or --params may have set in place of a default.
+
+        They are fixed by the first output, so that all outputs of a command have one fingerprint.
+        """
+        if not self._described:
+            self._in_effect |= values
 
     # Inputs
 
@@ -87,12 +99,18 @@ class Workspace:
     def load(self, path: str | Path, *kinds: str) -> Any:
         return self.open(path, *kinds).value()
 
+    def provenance_of(self, path: str) -> Provenance:
+        """Of an artifact that has been opened."""
+        return next(entry["provenance"] for entry in self.inputs if isinstance(entry, dict) and entry["path"] == path)
+
     @property
     def provenance(self) -> Provenance:
         if self.origin:
             return self.origin
         paths = {parameter.name for parameter in self.context.command.params if parameter.type is INPUT}
-        parameters = {name: value for name, value in self.context.params.items() if name not in _CIRCUMSTANCES | paths}
+        self._described = True
+        values = self.context.params | self._in_effect
+        parameters = {name: value for name, value in values.items() if name not in _CIRCUMSTANCES | paths}
         inputs = [
             {"path": entry.path, "name": entry.name, "options": entry.options, "sha256": entry.checksum}
             if isinstance(entry, Source)

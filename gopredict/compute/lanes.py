@@ -66,6 +66,13 @@ def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Any:
     return intrinsic(typed)
 
 
+def _where_at_most(_: Any, value: Any, cut: Any, low: Any, high: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<=", *arguments[:2]), *arguments[2:])
+
+    return value(value, value, value, value), generate
+
+
 def _define(python_operator: Any, instruction: str) -> None:
     apply = _lanewise(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=_FUSE))
     overload(python_operator)(lambda a, b: (lambda a, b: apply(a, b)) if isinstance(a, Lanes) else None)
@@ -74,6 +81,7 @@ def _define(python_operator: Any, instruction: str) -> None:
 load: Any = intrinsic(_load)  # load(panel, row)
 store: Any = intrinsic(_store)  # store(panel, row, lanes)
 splat: Any = intrinsic(_splat)  # splat(panel, scalar): the scalar in every lane, in the panel's precision
+where_at_most: Any = intrinsic(_where_at_most)  # low where value <= cut, else high
 larger: Any = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
 _define(operator.add, "fadd")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from gopredict.compute.jit import inlined, kernel
-from gopredict.compute.lanes import WIDTH, load, splat, store
+from gopredict.compute.lanes import WIDTH, larger, load, splat, store
 from gopredict.model.arrays import Array, Sparse
 
 _CACHE_LINE = 64
@@ -62,10 +62,27 @@ def _multiply(indptr: Array, indices: Array, data: Array, panel: Array, out: Arr
         store(out, row, gather(indices, data, indptr[row], indptr[row + 1], panel))
 
 
+@kernel
+def _maximise(indptr: Array, indices: Array, data: Array, panel: Array, out: Array) -> None:
+    for row in range(len(out)):
+        best = splat(panel, 0)
+        for at in range(indptr[row], indptr[row + 1]):
+            best = larger(splat(panel, data[at]) * load(panel, indices[at]), best)
+        store(out, row, best)
+
+
 def times_panel(matrix: Sparse, panel: Array) -> Array:
+    return _by_rows(_multiply, matrix, panel)
+
+
+def max_times_panel(matrix: Sparse, panel: Array) -> Array:
+    """The product with each sum replaced by its largest summand, or 0."""
+    return _by_rows(_maximise, matrix, panel)
+
+
+def _by_rows(reduce: Any, matrix: Sparse, panel: Array) -> Array:
     if panel.shape != (matrix.shape[1], WIDTH):
         raise ValueError(f"cannot multiply a {matrix.shape} matrix with a {panel.shape} panel")
     out = empty_panel(matrix.shape[0], panel.dtype)
-    data = matrix.data.astype(np.float32, copy=False)
-    _multiply(unsigned(matrix.indptr), unsigned(matrix.indices), data, panel, out)
+    reduce(unsigned(matrix.indptr), unsigned(matrix.indices), matrix.data.astype(np.float32, copy=False), panel, out)
     return out

@@ -79,7 +79,7 @@ class Judge:
             information = replace(information, ia=_placed(ia, reference))
         elif train is None and settings.cafa:
             log.info("with no --ia or --train, every term weighs 1, as in cafaeval")
-            information = replace(information, ia=np.ones(len(reference.ontology)))
+            information = replace(information, ia=1.0 * (~reference.ontology.roots | settings.cafa.roots))
         elif train is None:
             log.info("with no --ia or --train, term weights are computed from the truth")
         return cls(truth, gold, None if settings.keep_known else train, reference, information, settings, executor)
@@ -105,7 +105,7 @@ class Judge:
     def questions(self, matrix: Matrix | None) -> Iterator[tuple[str, Questions]]:
         """For each aspect with something to score. A matrix's own genes and terms bound the questions."""
         ontology, settings = self.reference.ontology, self.settings
-        scope = ontology.in_aspects(settings.aspects) & (~ontology.roots | bool(settings.cafa and settings.cafa.roots))
+        scope = ontology.in_aspects(settings.aspects) & (~ontology.roots | bool(settings.cafa))
         if settings.terms:
             scope &= np.isin(np.arange(len(ontology)), listed_terms(ontology, settings.terms))
         if matrix is not None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gopredict.exporting.ranked import Ranked
+from gopredict.model.arrays import falling_within
 from gopredict.model.scores import Scores, TopScores
 
 MAX_TERMS = 1500
@@ -21,7 +22,8 @@ def submission(scores: Scores | TopScores, blocks: Iterator[Ranked], author: str
         if (since_pruning := since_pruning + positive.sum()) > _PAIRS_BEFORE_PRUNING:
             kept, since_pruning = [_best_of_each_gene(kept)], 0
     genes, terms, values = _best_of_each_gene(kept)
-    yield f"AUTHOR {'_'.join(author.split())}\nMODEL 1\nKEYWORDS protein interactions, gene expression, machine learning.\n"
+    yield f"AUTHOR {'_'.join(author.split())}\nMODEL 1\n"
+    yield "KEYWORDS protein interactions, gene expression, machine learning.\n"
     for start in range(0, len(genes), 100_000):
         rows = zip(*(part[start : start + 100_000].tolist() for part in (genes, terms, values)))
         yield "".join(f"{scores.genes[gene]}\t{scores.terms[term]}\t{value:.3g}\n" for gene, term, value in rows)
@@ -32,7 +34,6 @@ def _best_of_each_gene(
     parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]],
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     genes, terms, values = map(np.concatenate, zip(*parts))
-    # Positive floats order as their bits do, so one integer sorts by gene and then by falling score.
-    order = np.argsort((genes.astype(np.int64) << 32) - values.view(np.int32), kind="stable")
+    order = falling_within(genes, values)
     order = order[np.arange(len(order)) - np.searchsorted(genes[order], genes[order]) < MAX_TERMS]
     return genes[order], terms[order], values[order]

@@ -24,6 +24,16 @@ class Ranked:
     genes: Array
     scores: Array
 
+    @classmethod
+    def of(cls, terms: Array, genes: Array, scores: Array, min_score: float | None = None) -> "Ranked":
+        """From terms x ranks arrays, in which -1 is no gene."""
+        row, rank = np.nonzero((genes >= 0) & (scores >= (-np.inf if min_score is None else min_score)))
+        return cls(terms[row], rank + 1, genes[row, rank], scores[row, rank])
+
+    @classmethod
+    def joined(cls, parts: list["Ranked"]) -> "Ranked":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts))))
+
 
 def chosen_terms(bias: Bias, aspects: Sequence[str] = (), ids_or_names: Sequence[str] = ()) -> Array:
     chosen = bias.ontology.in_aspects(aspects)[bias.terms]
@@ -52,26 +62,22 @@ def ranked_genes(
                 known = scores.bias.positives[rows]
                 block[entry_rows(known), known.indices] = -np.inf
             genes, values = best_of_rows(block, top or len(scores.genes))
-        row, rank = np.nonzero((genes >= 0) & (values >= (-np.inf if min_score is None else min_score)))
-        yield Ranked(rows[row], rank + 1, genes[row, rank], values[row, rank])
+        yield Ranked.of(rows, genes, values, min_score)
 
 
-def tables(scores: Scores | TopScores, blocks: Iterator[Ranked]) -> Iterator[dict[str, Any]]:
-    bias = scores.bias
-    names, aspects = pick(bias.ontology.names, bias.terms), bias.ontology.aspect_of(bias.terms)
-    for block in blocks:
-        terms, known = block.terms.tolist(), marked(bias.positives, block.terms, block.genes)
-        yield {
-            "term": pick(scores.terms, terms),
-            "term_name": pick(names, terms),
-            "aspect": pick(aspects, terms),
-            "rank": block.ranks,
-            "gene": pick(scores.genes, block.genes.tolist()),
-            "score": block.scores,
-            "known": known,
-            "iea": marked(bias.electronic, block.terms, block.genes) & ~known,
-            "network_only": ~bias.listed[block.genes],
-        }
+def ranked_table(bias: Bias, hits: Ranked) -> dict[str, Any]:
+    terms, known = bias.terms[hits.terms].tolist(), marked(bias.positives, hits.terms, hits.genes)
+    return {
+        "term": pick(bias.ontology.ids, terms),
+        "term_name": pick(bias.ontology.names, terms),
+        "aspect": pick(bias.ontology.aspect_names, bias.ontology.aspects[terms].tolist()),
+        "rank": hits.ranks,
+        "gene": pick(bias.genes, hits.genes.tolist()),
+        "score": hits.scores,
+        "known": known,
+        "iea": marked(bias.electronic, hits.terms, hits.genes) & ~known,
+        "network_only": ~bias.listed[hits.genes],
+    }
 
 
 def marked(matrix: Sparse, rows: Array, columns: Array) -> Array:

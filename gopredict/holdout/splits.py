@@ -31,7 +31,7 @@ def split(annotations: Annotations, kind: str, settings: SplitSettings | None = 
 
 def wipe(annotations: Annotations, genes: Array) -> Split:
     """Every row of the genes goes, IEA and NOT rows too."""
-    train, truth = _divide(annotations, np.isin(annotations.gene, genes))
+    train, truth = divide(annotations, np.isin(annotations.gene, genes))
     return train, replace(truth, scored=pick(annotations.genes, np.sort(genes)))
 
 
@@ -44,7 +44,7 @@ def cut_at_date(annotations: Annotations, date: int) -> Split:
         raise UserError(
             f"a cut at {date} leaves one side empty: the annotations date from {dates.min()} to {dates.max()}"
         )
-    train, truth = _divide(annotations, annotations.date > date)
+    train, truth = divide(annotations, annotations.date > date)
     return train, Truth(replace(truth.annotations, accepted=TRUTH_EVIDENCE))
 
 
@@ -59,15 +59,18 @@ def _synthetic(
         validation, np.cumsum([round(s * len(validation)) for s in (settings.wiped, settings.thinned)])
     )[:2]
     # All the rows of a gene and term go together, or another evidence code would keep the label.
-    _, pair = np.unique(
-        annotations.gene.astype(np.int64) * len(annotations.ontology) + annotations.term, return_inverse=True
-    )
+    pair = row_groups(annotations, annotations.term)
     chosen = (random.random(pair.max() + 1) < settings.loss)[pair] & np.isin(annotations.gene, thinned)
     lost = np.isin(annotations.gene, wiped) | (chosen & annotations.counts & ~annotations.negated)
-    return _divide(annotations, lost)
+    return divide(annotations, lost)
 
 
-def _divide(annotations: Annotations, hidden: Array) -> Split:
+def row_groups(annotations: Annotations, by: Array) -> Array:
+    """Numbers from 0, shared by the rows of one gene that agree in a column."""
+    return np.unique(annotations.gene.astype(np.int64) << 32 | by, return_inverse=True)[1]
+
+
+def divide(annotations: Annotations, hidden: Array) -> Split:
     train, truth = annotations.keeping(~hidden), annotations.keeping(hidden)
     if not (train.annotated.any() and truth.annotated.any()):
         side = "score" if train.annotated.any() else "train on"

@@ -26,7 +26,7 @@ def weighted_fmax(e: Evaluation) -> Array:
 
 @metric("coverage", HIGHER, "genes", "share of genes with a prediction")
 def coverage(e: Evaluation) -> float:
-    return _covered(e, np.ones(len(e.information.ia), bool))
+    return _covered(e, e.counted)
 
 
 @metric("weighted_coverage", HIGHER, "genes", "share of genes with a prediction of positive information accretion")

@@ -120,8 +120,14 @@ class Evaluation:
         )
 
     @lazy
+    def counted(self) -> Array:
+        """The terms that count in unweighted metrics. cafaeval's weighted ones keep a root that has a weight."""
+        cafa = self.settings.cafa
+        return ~self.questions.ontology.roots | bool(cafa and cafa.roots)
+
+    @lazy
     def plain(self) -> Sweep:
-        return self._weighted(np.ones(len(self.questions.scope)))
+        return self._weighted(self.counted.astype(float))
 
     @lazy
     def ic(self) -> Sweep:

@@ -82,6 +82,19 @@ class Ranking:
     def top(self, cutoff: int) -> Array:
         return ratio(self.hits_within(cutoff), np.minimum(cutoff, self.positives), np.nan)
 
+    def curve(self, group: int) -> dict[str, Array]:
+        """The corners of one group's ROC and PR curves: before and after each tied block that has a positive."""
+        own = np.flatnonzero(self.group == group)
+        own = own[np.unique(self.above[own], return_index=True)[1]]
+        passed = np.column_stack([self.above[own], self.above[own] + self.tied[own]]).ravel()
+        hits = np.column_stack([self.hits_above[own], self.hits_above[own] + self.hits_tied[own]]).ravel()
+        return {
+            "rank": passed,
+            "recall": hits / self.positives[group],
+            "precision": ratio(hits, passed, np.nan),
+            "false_positive_rate": ratio(passed - hits, self.items[group] - self.positives[group]),
+        }
+
     def at_best(self) -> "Ranking":
         """With the unscored positives ahead of the other unscored items."""
         return replace(self, tied=np.where(self.scored, self.tied, self.hits_tied))

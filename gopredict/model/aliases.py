@@ -16,7 +16,8 @@ _VERSION = re.compile(r"(ENS[A-Z]*\d{6,}|[NXY][MPR]_\d+)\.\d+")
 _FASTA_HEADER = re.compile(r"(?:sp|tr)\|(\w+)\|\S*")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _SPREADSHEET_DATE = re.compile(
-    rf"\d{{1,2}}[-. /]{_MONTH}(?:[-. /]\d{{2,4}})?|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d(?: [\d:]+)?|\d\d?[/.]\d\d?[/.]\d{{4}}",
+    rf"\d{{1,2}}[-. /]{_MONTH}(?:[-. /]\d{{2,4}})?|{_MONTH}-\d\d"
+    rf"|\d{{4}}-\d\d-\d\d(?: [\d:]+)?|\d\d?[/.]\d\d?[/.]\d{{4}}",
     re.IGNORECASE,
 )
 
@@ -69,6 +70,11 @@ class Aliases:
 
     def extended(self, entries: Iterable[Entry]) -> "Aliases":
         return Aliases.of([*self.entries(), *entries])
+
+    def extended_by_names(self, genes: Iterable[str]) -> "Aliases":
+        """With the genes that no table names, each as itself."""
+        new = "".join(f"\n{gene}\t{gene}\t{Tier.NAME:d}" for gene in genes if gene not in self.exact)
+        return Aliases((self.table + new).removeprefix("\n")) if new else self
 
     def resolve(self, names: Sequence[str], weakest: Tier = Tier.SYNONYM) -> list[str | None]:
         """The gene for each of one file's distinct names: None if unknown, AMBIGUOUS if genes share it."""

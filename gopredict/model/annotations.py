@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gopredict.model.aliases import Aliases
-from gopredict.model.arrays import Array, Sparse, column_sizes, from_pairs, pattern, row_sizes, without
-from gopredict.model.evidence import ELECTRONIC, Evidence
+from gopredict.model.arrays import Array, Sparse, column_sizes, from_pairs, positions, row_sizes
+from gopredict.model.evidence import ELECTRONIC, UNSTATED, Evidence
 from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import SourceReport
@@ -28,6 +28,12 @@ class Annotations:
     accepted: Evidence = field(default_factory=Evidence)
     sources: list[SourceReport] = field(default_factory=list)
 
+    @classmethod
+    def of_pairs(cls, ontology: Ontology, genes: list[str], aliases: Aliases, gene: Array, term: Array) -> "Annotations":
+        """With no evidence codes and no dates."""
+        zeros = np.zeros(len(gene), np.int32)
+        return cls(ontology, genes, aliases, [UNSTATED], gene, term, zeros, zeros, zeros > 0)
+
     @lazy
     def counts(self) -> Array:
         """A mask of the rows that pass the evidence filter."""
@@ -45,14 +51,16 @@ class Annotations:
 
     @lazy
     def leaves(self) -> Sparse:
-        """Each gene's terms that have no child which the gene also has."""
-        return without(self.labels, pattern(self.labels @ self.ontology.parents))
+        return self.ontology.leaves(self.labels)
 
     @lazy
     def electronic(self) -> Sparse:
         """Genes x terms, propagated, from IEA rows."""
-        is_electronic = np.array([code == ELECTRONIC for code in self.evidence_codes], bool)[self.evidence]
-        return self.ontology.propagate(self.matrix(is_electronic & ~self.negated))
+        return self.ontology.propagate(self.matrix(self.with_evidence(ELECTRONIC) & ~self.negated))
+
+    def with_evidence(self, *codes: str) -> Array:
+        """A mask of the rows."""
+        return np.array([code in codes for code in self.evidence_codes], bool)[self.evidence]
 
     @property
     def denied(self) -> Sparse:
@@ -69,6 +77,14 @@ class Annotations:
 
     def matrix(self, rows: Array) -> Sparse:
         return from_pairs(self.gene[rows], self.term[rows], (len(self.genes), len(self.ontology)))
+
+    def over(self, genes: list[str]) -> "Annotations":
+        """The same rows over another list of genes, and only the terms that they and their ancestors need."""
+        places = positions(self.genes, genes)[self.gene]
+        kept = self.keeping(places >= 0)
+        used = np.unique(self.ontology.lineage[np.unique(kept.term)].indices)
+        term = np.searchsorted(used, kept.term).astype(np.int32)
+        return replace(kept, ontology=self.ontology.subset(used), genes=genes, gene=places[places >= 0], term=term)
 
     def keeping(self, rows: Array) -> "Annotations":
         """The same genes, with only the masked rows."""

@@ -66,6 +66,11 @@ def row_means(matrix: Sparse) -> Sparse:
     return scaled(matrix, 1 / np.maximum(row_sizes(matrix), 1))
 
 
+def unit_rows(matrix: Sparse) -> Sparse:
+    """Rows of length 1, whose products are cosines."""
+    return compact(scaled(matrix, ratio(1, np.sqrt(matrix.multiply(matrix).sum(axis=1)))).copy())
+
+
 def selection(rows: Array, size: int) -> Sparse:
     """The matrix that picks the given rows of another, and an empty row for each -1."""
     found = np.flatnonzero(rows >= 0)
@@ -76,6 +81,12 @@ def positions(names: Iterable[str | None], among: Sequence[str]) -> Array:
     """Where each name stands, or -1."""
     index: dict[str | None, int] = {name: position for position, name in enumerate(among)}
     return np.array([index.get(name, -1) for name in names], np.int32)
+
+
+def mask_of(chosen: Array, size: int) -> Array:
+    mask = np.zeros(size, bool)
+    mask[chosen] = True
+    return mask
 
 
 def pick(names: Sequence[str], chosen: Iterable[Any]) -> list[str]:
@@ -96,3 +107,21 @@ def in_columns(matrix: Sparse, mask: Array) -> Sparse:
 def starts_of(sizes: Array) -> Array:
     """Where runs of the given sizes start, and where the last one ends."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def column_dots(left: Array, right: Array) -> Array:
+    return np.einsum("ij,ij->j", left, right)
+
+
+def largest_of_rows(matrix: Sparse, count: int) -> Sparse:
+    """Each row's largest positive entries, stored from the largest down."""
+    rows, data = entry_rows(matrix), np.maximum(matrix.data, 0).astype(np.float32)
+    order = falling_within(rows, data)
+    order = order[(np.arange(len(order)) - matrix.indptr[rows] < count) & (data[order] > 0)]
+    starts = starts_of(np.bincount(rows[order], minlength=matrix.shape[0]))
+    return csr_array((data[order], matrix.indices[order], starts), shape=matrix.shape)
+
+
+def falling_within(groups: Array, values: Array) -> Array:
+    """The order by group and then by falling value. Values are float32 and not negative, so their bits sort alike."""
+    return np.argsort((groups.astype(np.int64) << 32) - values.view(np.int32), kind="stable")

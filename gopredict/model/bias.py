@@ -7,7 +7,6 @@ import numpy as np
 from gopredict.model.aliases import Aliases
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, Sparse, compact, entry_rows, pick, positions, row_means, row_sizes, selection
-from gopredict.model.evidence import UNSTATED
 from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
 from gopredict.settings import BiasSettings
@@ -69,9 +68,7 @@ class Bias:
     def as_annotations(self, ontology: Ontology) -> Annotations:
         """The training labels, for an evaluation that was not given the file that they came from."""
         genes, terms = entry_rows(self.leaves), ontology.locate(self.ontology.ids)[self.leaves.indices]
-        genes, terms = genes[terms >= 0], terms[terms >= 0]
-        zeros = np.zeros(len(genes), np.int32)
-        return Annotations(ontology, self.genes, self.aliases, [UNSTATED], genes, terms, zeros, zeros, zeros > 0)
+        return Annotations.of_pairs(ontology, self.genes, self.aliases, genes[terms >= 0], terms[terms >= 0])
 
     def for_terms(self, chosen: Array) -> "Bias":
         """Only the predicted terms at the given positions."""

@@ -1,12 +1,12 @@
 """Networks over one list of genes, and their combination."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from gopredict.model.aliases import Aliases
-from gopredict.model.arrays import Array, Sparse, scaled
+from gopredict.model.arrays import Array, Sparse, pick, scaled
 from gopredict.model.records import SourceReport
 
 
@@ -32,6 +32,12 @@ class Networks:
         entries = slice(indptr[0], indptr[-1])
         parts = self.stack.data[entries], self.stack.indices[entries], indptr - indptr[0]
         return csr_array(parts, shape=(size, size))
+
+    def without(self, name: str) -> "Networks":
+        if name not in self.names:
+            return self
+        kept = [position for position, own in enumerate(self.names) if own != name]
+        return replace(self, names=pick(self.names, kept), stack=vstack([self.layer(at) for at in kept], "csr"))
 
     @property
     def neighbour_counts(self) -> Array:

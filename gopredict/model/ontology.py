@@ -17,6 +17,7 @@ from gopredict.model.arrays import (
     pattern,
     pick,
     row_sizes,
+    without,
 )
 from gopredict.model.lazy import lazy
 
@@ -90,6 +91,10 @@ class Ontology:
 
     def propagate(self, direct: Sparse) -> Sparse:
         return pattern(direct @ self.ancestors)
+
+    def leaves(self, labels: Sparse) -> Sparse:
+        """Each gene's terms that have no child which the gene also has."""
+        return without(labels, pattern(labels @ self.parents))
 
     def aspect_of(self, terms: Iterable[int]) -> list[str]:
         return [self.aspect_names[self.aspects[term]] for term in terms]

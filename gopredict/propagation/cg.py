@@ -3,7 +3,7 @@
 import numpy as np
 
 from gopredict.compute.panels import as_panel
-from gopredict.model.arrays import Array, ratio
+from gopredict.model.arrays import Array, column_dots, ratio
 from gopredict.model.scores import Effort
 from gopredict.propagation.convergence import account, largest
 from gopredict.propagation.operator import Operator
@@ -15,20 +15,16 @@ _VECTOR_FLOPS = 10
 def cg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Array, Effort]:
     """The columns of a panel share the passes over the matrix, but no arithmetic."""
     solution, residual, direction = as_panel(0 * targets, float), targets.copy(), as_panel(targets, float)
-    energy, iterations = _dots(residual, residual), np.zeros(targets.shape[1], int)
+    energy, iterations = column_dots(residual, residual), np.zeros(targets.shape[1], int)
     while (active := (largest(residual) > settings.tolerance) & (iterations < settings.max_iterations)).any():
         product = operator.times(direction)
-        length = active * ratio(energy, _dots(direction, product))
+        length = active * ratio(energy, column_dots(direction, product))
         solution += length * direction
         residual -= length * product
-        previous, energy = energy, _dots(residual, residual)
+        previous, energy = energy, column_dots(residual, residual)
         direction *= active * ratio(energy, previous)
         direction += residual
         iterations += active
     residual = targets - operator.times(solution)
     flops = (iterations + (iterations > 0)) @ operator.product_flops + _VECTOR_FLOPS * len(targets) * iterations.sum()
-    return solution, account(largest(residual), _dots(residual, residual), iterations, flops, settings)
-
-
-def _dots(left: Array, right: Array) -> Array:
-    return np.einsum("ij,ij->j", left, right)
+    return solution, account(largest(residual), column_dots(residual, residual), iterations, flops, settings)

@@ -60,3 +60,9 @@ class Propagator:
             return sbcg(operator, targets.astype(float), self.settings)
         targets = targets if targets.dtype == self.precision else as_panel(targets, self.precision)
         return (pcg if self.settings.solver == "pcg" else cg)(operator, targets, self.settings)
+
+    def inverse_rows(self, genes: Array, terms: slice | Array = slice(0, WIDTH)) -> Array:
+        """A panel whose columns say how much each gene's label bias counts in the given genes' scores."""
+        units = np.zeros((len(self.graph.degrees), WIDTH), np.float32)
+        units[genes, np.arange(len(genes))] = 1
+        return self.solve(units, terms)[0]

@@ -30,9 +30,13 @@ def solve(
 
 def solve_job(composite: Composite, bias: Bias, settings: SolveSettings, top: int = 0) -> Job:
     networks, bias = joined(composite.networks, bias)
-    propagator = Propagator.of(composite, networks, bias.term_ids, settings)
-    assembler = ScoreAssembler(bias, "propagation", _NOTE, settings, top)
-    if settings.solver != "sbcg":
+    return scoring_job(Propagator.of(composite, networks, bias.term_ids, settings), bias, top)
+
+
+def scoring_job(propagator: Propagator, bias: Bias, top: int = 0) -> Job:
+    """The bias must be over the propagator's genes."""
+    assembler = ScoreAssembler(bias, "propagation", _NOTE, propagator.settings, top)
+    if propagator.settings.solver != "sbcg":
         return assembler.job(partial(propagate, propagator, bias))
     from gopredict.propagation.sbcg import MAX_COLUMNS
 

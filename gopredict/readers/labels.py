@@ -38,6 +38,16 @@ def read_labels(given: Source | str | os.PathLike[str], executor: Executor | Non
     return records
 
 
+def read_gene_sets(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> dict[str, list[str]]:
+    """Each set's genes, from any label format."""
+    table = read_labels(given, executor).table
+    table = table[~table["negated"]] if "negated" in table else table
+    sets: dict[str, list[str]] = {}
+    for name, gene in zip(table["term"].tolist(), table.get("gene", table.get("object_id")).tolist()):
+        sets.setdefault(name, []).append(gene)
+    return sets
+
+
 def _is_negation(qualifier: str) -> bool:
     return "not" in re.split(r"[|\s,]+", qualifier.lower())
 

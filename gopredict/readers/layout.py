@@ -17,6 +17,8 @@ _HEADER_WORD = re.compile(
     r"|alias(es)?|synonyms?|term|go|domain|feature|attribute|pfam|interpro|weight|score|sample|time|tf"
     r"|hgnc|ncbi|sgd|db|object|label|set|pathway|network|path|file|column|col|v(?=\d))+(s|a|b|\d)?"
 )
+# Genes whose symbols are also header words.
+_GENE_LIKE = re.compile(r"(SET|Set|TF|Tf|COL|col)[A-D\d]?|(ID|Id|REF|ref|ORF|V)\d|to|db|path")
 _TITLE_LINES = 25
 Row = list[str]
 
@@ -156,19 +158,26 @@ def _mostly_numbers(cells: list[str]) -> bool:
 
 
 def is_header_word(cell: str) -> bool:
+    return _may_be_heading(cell) and not _GENE_LIKE.fullmatch(cell)
+
+
+def _may_be_heading(cell: str) -> bool:
     return len(cell) < 40 and _HEADER_WORD.fullmatch(plain(cell)) is not None
 
 
 def _is_header(rows: list[Row], at: int, start: int) -> bool:
     """For headers that the column types do not give away: over text columns, or made of numbers."""
     row, below = rows[at], rows[at + 1 :]
+    around = rows[max(start, at - 2) : at] + below
     column = next(c for c in range(len(row)) if row[c] or any(c < len(r) and r[c] for r in below[:5]))
-    firsts = [other[column] for other in below if column < len(other)]
+    firsts = [other[column] for other in around if column < len(other)]
     if not row[column]:
         return at == start and all(firsts)
-    if any(row[column] in other[: column + 2] for other in below if other != row):
+    if any(row[column] in other[: column + 2] for other in around if other != row):
         return False
-    if is_header_word(row[column]):
+    if sum(map(is_number, row)) == 1 and len(row) <= 3:
+        return False
+    if is_header_word(row[column]) or (_filled(row) > 1 and all(map(_may_be_heading, filter(None, row)))):
         # Genes may themselves be called gene1, gene2, ...
         return not any(is_header_word(cell) for cell in firsts[:5] if cell != row[column])
     # Words without digits over identifiers that all have some.

@@ -51,7 +51,8 @@ def _given_weights(given: Mapping[str, float], names: list[str]) -> Array:
     if given.keys() != set(names):
         odd = sorted(given.keys() ^ set(names))
         raise UserError(
-            f"the weights and the networks differ in {examples(odd)}: give a weight, or 0, to each of {', '.join(names)}"
+            f"the weights and the networks differ in {examples(odd)}: "
+            f"give a weight, or 0, to each of {', '.join(names)}"
         )
     weights = np.array([[given[name] for name in names]], float)
     if not (np.isfinite(weights).all() and weights.min() >= 0 < weights.max()):

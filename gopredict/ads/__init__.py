@@ -1,0 +1,1 @@
+"""The Artificial Dilution Series of Plyusnin et al. (2019): a test of evaluation metrics."""

@@ -1,0 +1,1 @@
+"""The compare stage: several methods on one hold-out."""

@@ -1,0 +1,1 @@
+"""Figures, made from the tables that the stages give."""

@@ -1,0 +1,1 @@
+"""The tune stage: score a grid of parameters on hold-outs inside the training data, and choose."""

@@ -1,0 +1,54 @@
+import shlex
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+from worlds import World
+
+from gopredict.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+ROOT = Path(__file__).parents[1]
+
+
+def invoke(command, fails=False, stdin=None):
+    result = CliRunner().invoke(main, shlex.split(command), input=stdin, catch_exceptions=False)
+    assert (result.exit_code != 0) == fails, result.output
+    return result
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command line in an empty folder. It must succeed or, with `fails`, end in a message."""
+    monkeypatch.chdir(tmp_path)
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def world():
+    return World(0)
+
+
+@pytest.fixture(scope="session")
+def files(world, tmp_path_factory):
+    """The world as users' files, and the artifacts of a run on them."""
+    folder = tmp_path_factory.mktemp("world")
+    world.write(folder)
+    labels = f"--obo {folder}/go.obo --gaf {folder}/old.gaf"
+    sources = f"--edges {folder}/ppi.tsv --profiles {folder}/expression.tsv --attributes {folder}/domains.tsv"
+    invoke(f"run {labels} {sources} --truth {folder}/new.gaf -o {folder}/out")
+    artifacts = {name: folder / "out" / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores")}
+    return SimpleNamespace(folder=folder, out=folder / "out", labels=labels, sources=sources, truth=folder / "new.gaf", **artifacts)
+
+
+@pytest.fixture(scope="session")
+def samples(tmp_path_factory):
+    """A run on the real sample data."""
+    data, out = ROOT / "data-samples", tmp_path_factory.mktemp("samples")
+    domains = " ".join(f"--attributes {data}/{name}.tsv.gz" for name in ("interpro", "pfam", "prosite"))
+    inputs = f"--obo {data}/go.obo.gz --gaf {data}/human-2014.gaf.gz --edges {data}/interactions.tsv.gz {domains}"
+    invoke(f"run {inputs} --aspect MF --truth {data}/human-2019.gaf.gz -o {out}")
+    return SimpleNamespace(data=data, out=out, inputs=inputs, truth=data / "human-2019.gaf.gz")
