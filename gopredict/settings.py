@@ -127,6 +127,7 @@ class EvaluationSettings:
     terms: tuple[str, ...] = ()
     all_terms: bool = False
     keep_known: bool = False
+    listed_only: bool = False
     propagation: str = "max"
     min_term_size: int = 1
     cafa: CafaSettings | None = None

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     o.artifact("train"),
     o.truth,
     o.gold,
+    o.listed_only,
     o.ids,
     o.taxon,
     o.terms,

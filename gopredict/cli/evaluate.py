@@ -27,6 +27,7 @@ _CAFA_ONLY = ("step", "normalisation", "roots", "max_terms")
     o.taxon,
     o.option("--ia", type=INPUT, help="Information accretion, term and value.  [default: computed from --train]"),
     o.option("--keep-known", is_flag=True, help="Score also what --train already has."),
+    o.listed_only,
     o.aspect,
     o.term_list,
     o.option("--all-terms", is_flag=True, help="Score a scores.h5 on all its aspects' terms, not just its own."),

@@ -53,7 +53,7 @@ def evaluate_files(w: Workspace) -> Results:
         aliases = own if aliases.table else with_alias_tables(own, tables)
         truth = replace(truth, annotations=replace(truth.annotations, aliases=aliases))
     gold = reader.gold_standard(ontology, aliases)
-    if ours and ontology and not train:
+    if ours and ontology and not train and not settings.listed_only:
         train = ours[0].as_annotations(ontology)
 
     def entries() -> Iterator[tuple[str, Predictions]]:

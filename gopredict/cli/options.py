@@ -145,6 +145,7 @@ truth = group(
     words("--exclude-truth-evidence", metavar="CODES", help="Codes that do not, such as IPI."),
 )
 gold = option("--gold", type=INPUT, help="Gold standard: rows of gene, term and 1 or 0. Only its terms are scored.")
+listed_only = option("--listed-only", is_flag=True, help="Score only the genes that the training file names.")
 companions = group(
     option("--networks", type=INPUT, multiple=True, help="Networks behind the scores.  [default: networks.h5 beside them]"),
     option("--composite", type=INPUT, help="Composite behind the scores.  [default: composite.h5 beside them]"),

@@ -22,7 +22,7 @@ from gopredict.cli.values import INPUT
 from gopredict.compute.budget import granted_memory, granted_threads
 from gopredict.compute.executor import Executor
 from gopredict.compute.job import Job
-from gopredict.errors import UserError
+from gopredict.errors import NamesDoNotFit, UserError
 from gopredict.readers.source import Source
 from gopredict.readers.specs import split_options
 
@@ -52,6 +52,9 @@ class Workspace:
 
     def __exit__(self, *error: Any) -> None:
         self._stack.__exit__(*error)
+        artifacts = [entry["path"] for entry in self.inputs if isinstance(entry, dict)]
+        if isinstance(error[1], NamesDoNotFit) and len(artifacts) == len(self.inputs) > 1:
+            raise UserError(f"{' and '.join(artifacts)} do not fit: {error[1]}")
 
     def __getitem__(self, name: str) -> Any:
         return self.context.params.get(name)

@@ -73,6 +73,8 @@ class Judge:
         given = truth.annotations if truth else gold
         if given is None:
             raise UserError("nothing to score against: give --truth, --gold or both")
+        if settings.listed_only and train is None:
+            raise UserError("--listed-only needs --train")
         reference = train or given
         information = Information.of(reference)
         if ia is not None:
@@ -113,6 +115,8 @@ class Judge:
             whole = settings.all_terms or settings.cafa
             scope &= np.isin(ontology.aspects, ontology.aspects[own]) if whole else own
         among, found = None if matrix is None else matrix.genes, False
+        if settings.listed_only:
+            among = sorted(set(self.reference.genes).intersection(among or self.reference.genes))
         for code in np.unique(ontology.aspects[scope]):
             questions = self._ask(scope & (ontology.aspects == code), among)
             if questions.true.nnz:

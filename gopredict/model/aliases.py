@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from gopredict.errors import UserError, examples
+from gopredict.errors import NamesDoNotFit, examples
 from gopredict.model.lazy import lazy
 
 AMBIGUOUS = ""
 LEAST_MATCH_RATE = 0.1
 _TAXON_PREFIX = re.compile(r"(\d+)\.(?=[A-Za-z])")
-_VERSION = re.compile(r"(ENS[A-Z]*\d{6,}|[NXY][MPR]_\d+)\.\d+")
-_FASTA_HEADER = re.compile(r"(?:sp|tr)\|(\w+)\|\S*")
+_WRAPPED = re.compile(r"(ENS[A-Z]*\d{6,}|[NXY][MPR]_\d+)\.\d+|(?:sp|tr)\|(\w+)\|\S*|(\d+)\.0")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _SPREADSHEET_DATE = re.compile(
     rf"\d{{1,2}}[-. /]{_MONTH}(?:[-. /]\d{{2,4}})?|{_MONTH}-\d\d"
@@ -95,13 +94,13 @@ class Aliases:
 
 
 def bare_names(names: Sequence[str]) -> list[str]:
-    """Names without a STRING taxon prefix, an Ensembl or RefSeq version, or a FASTA header's wrapping.
+    """Names without a STRING taxon prefix, an Ensembl or RefSeq version, a FASTA header's wrapping or an id's .0.
 
     Prefixes stay where there are several, because dropping them would merge species.
     """
     if len(taxon_prefixes(names)) == 1:
         names = [name[prefix.end() :] if (prefix := _TAXON_PREFIX.match(name)) else name for name in names]
-    return [match[1] if (match := _VERSION.fullmatch(n) or _FASTA_HEADER.fullmatch(n)) else n for n in names]
+    return [match[match.lastindex or 0] if (match := _WRAPPED.fullmatch(n)) else n for n in names]
 
 
 def taxon_prefixes(names: Iterable[str]) -> set[str]:
@@ -117,7 +116,7 @@ def require_shared_names(what: str, names: Sequence[str], other: str, genes: Seq
     """Lists in different identifier spaces are an error. A small list inside a large one is not."""
     if shared < max(1, LEAST_MATCH_RATE * min(len(names), len(genes))):
         known = set(genes)
-        raise UserError(
+        raise NamesDoNotFit(
             f"{what} and {other} use different gene identifiers: {shared:,} of {len(names):,} names match "
             f"({shared / max(1, len(names)):.1%}). The first has {examples(n for n in names if n not in known)}; "
             f"the second has {examples(genes[len(genes) // 2 :])}. Link them with an alias table (--ids), "

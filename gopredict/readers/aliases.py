@@ -33,6 +33,9 @@ def _long(table: Table, key: int, roles: dict[int, str], taxon: int | None = Non
     records = table.read("aliases", {"group": key} | columns, optional=tuple(columns), ragged=True)
     if taxon is not None:
         keep_one_species(table, records, "taxon")
+    for column in roles:
+        # pandas writes a column of Entrez ids with gaps as 7157.0.
+        rewrite(records, str(column), lambda cell: cell[:-2] if cell[-2:] == ".0" and cell[:-2].isdecimal() else cell)
     if prefixed >= 0:
         rewrite(records, str(prefixed), _cross_references)
     parts = [_names(records.table, str(column), role) for column, role in roles.items()]

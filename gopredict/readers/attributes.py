@@ -12,7 +12,7 @@ from gopredict.errors import examples
 from gopredict.model.records import Records
 from gopredict.readers.formats import GENE_HEADING, Format, read_as
 from gopredict.readers.gmt import is_gmt, read_gmt
-from gopredict.readers.layout import MISSING
+from gopredict.readers.layout import MISSING, is_number
 from gopredict.readers.profiles import gene_column
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table
@@ -37,12 +37,15 @@ def _interproscan(table: Table) -> Records:
 
 
 def _flag_columns(table: Table) -> list[int]:
-    layout = table.layout
-    flags = {*_PRESENT, *_ABSENT}
+    """Columns of mostly flags. A stray cell in one is an error later, not a reason to skip the column."""
+    layout, flags, gene = table.layout, {*_PRESENT, *_ABSENT}, gene_column(table)
     return [
         column
-        for column in layout.columns[1:]
-        if all(cell.lower() in flags for cell in layout.cells(column)) and (layout.header or layout.cells(column))
+        for column in layout.columns
+        if column != gene
+        and sum(cell.lower() not in flags for cell in layout.cells(column)) <= len(layout.cells(column)) // 10
+        and not any(is_number(cell) and cell not in flags for cell in layout.cells(column))
+        and (layout.header or layout.cells(column))
     ]
 
 

@@ -115,6 +115,7 @@ def _plain(table: Table) -> Records:
     if term is None and len(layout.columns) == 2:
         term = layout.columns[1]
     others = [column for column in layout.columns if column != term]
+    others.sort(key=lambda column: layout.matches(column, rf"{_EVIDENCE}|\d{{4}}-\d\d-\d\d|[PFC]|[BMC][PFC]O?"))
     if term is None or not others or len(chosen) not in (0, 2):
         raise table.source.error(
             "is not a GAF, GPAD, gene2go or GMT file, and has no column of term ids: choose with "

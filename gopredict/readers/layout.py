@@ -10,12 +10,12 @@ from gopredict.model.lazy import lazy
 SPACES = " "
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": SPACES, "pipe": "|"}
 MISSING = ("", "NA", "N/A", "na", "n/a", "NaN", "nan", "NAN", "null", "NULL", "None", "#N/A", "-", "?", ".")
-_NUMBER = re.compile(r"[-+−]?((\d+([.,' \xa0]\d+)*[.,]?|[.,]\d+)([eE][-+]?\d+)?%?|inf(inity)?)", re.I)
+_NUMBER = re.compile(r"[-+−]?((\d+([.,' \xa0]\d+)*[.,]?|[.,]\d+)([eE][-+]?\d+)?%?|inf(inity)?)|\([\d.,]+\)|[\d.,]*\d-", re.I)
 _HEADER_WORD = re.compile(
     r"(gene|protein|node|source|target|from|to|interactor|bait|prey|partner|item|y?orf|locus|probe(set)?"
     r"|symbol|name|id|identifier|ref|entry|entrez|uniprot(kb)?|ensembl|accession|official|systematic|query"
     r"|alias(es)?|synonyms?|term|go|domain|feature|attribute|pfam|interpro|weight|score|sample|time|tf"
-    r"|hgnc|ncbi|sgd|db|object|label|set|pathway|network|path|file|column|col|v(?=\d))+(s|a|b|\d)?"
+    r"|hgnc|ncbi|sgd|db|object|label|set|pathway|network|date|evidence|path|file|column|col|v(?=\d))+(s|a|b|\d)?"
 )
 # Genes whose symbols are also header words.
 _GENE_LIKE = re.compile(r"(SET|Set|TF|Tf|COL|col)[A-D\d]?|(ID|Id|REF|ref|ORF|V)\d|to|db|path")
@@ -112,16 +112,21 @@ def detect_layout(
     def is_data(row: Row) -> bool:
         cells = [row[column] for column in numeric if column < len(row) and row[column] not in MISSING]
         numbers = sum(map(is_number, cells))
-        whole = numbers > 0 or not numeric or (len(row) >= width and _filled(row) > least)
+        whole = numbers > 0 or not numeric or (len(row) >= width and (_filled(row) > least or all(row)))
         return fits(row) and whole and 2 * numbers >= len(cells) + (len(cells) > numbers)
 
     start = next((position for position, row in enumerate(rows) if is_data(row)), 0)
+    heading = start - 1
     if header is None:
         worded = [at for at, row in enumerate(rows[:_TITLE_LINES]) if fits(row) and _is_header(rows, at, start)]
-        start = max(start, worded[0] + 1) if worded else start
-    elif header and not (start and fits(rows[start - 1])):
-        start += 1
-    names = rows[start - 1] if start and header is not False and fits(rows[start - 1]) else None
+        if worded and (worded[0] >= start or len(rows[worded[0]]) >= width):
+            # A row of units may follow the header; a row with a number is data, whatever else it holds.
+            heading = worded[0]
+            numbered = (at for at in range(heading + 1, start) if any(map(is_number, rows[at])))
+            start = next(numbered, max(start, heading + 1))
+    elif header and not (start and fits(rows[heading])):
+        heading, start = start, start + 1
+    names = rows[heading] if heading >= 0 and header is not False and fits(rows[heading]) else None
     if names is None and comment and len(commented := split(comment.lstrip("#! "), separator)) == width > 1:
         names = commented
     if names and len(names) == width - 1 and all(row[-1] for row in body):
@@ -168,6 +173,8 @@ def _may_be_heading(cell: str) -> bool:
 def _is_header(rows: list[Row], at: int, start: int) -> bool:
     """For headers that the column types do not give away: over text columns, or made of numbers."""
     row, below = rows[at], rows[at + 1 :]
+    if not (below and any(row)):
+        return any(row) and all(map(_may_be_heading, filter(None, row)))
     around = rows[max(start, at - 2) : at] + below
     column = next(c for c in range(len(row)) if row[c] or any(c < len(r) and r[c] for r in below[:5]))
     firsts = [other[column] for other in around if column < len(other)]
@@ -177,7 +184,7 @@ def _is_header(rows: list[Row], at: int, start: int) -> bool:
         return False
     if sum(map(is_number, row)) == 1 and len(row) <= 3:
         return False
-    if is_header_word(row[column]) or (_filled(row) > 1 and all(map(_may_be_heading, filter(None, row)))):
+    if is_header_word(row[column]) or sum(map(_may_be_heading, row)) > max(1, _filled(row) / 2):
         # Genes may themselves be called gene1, gene2, ...
         return not any(is_header_word(cell) for cell in firsts[:5] if cell != row[column])
     # Words without digits over identifiers that all have some.

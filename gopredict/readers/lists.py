@@ -10,13 +10,14 @@ from gopredict.readers.layout import SPACES, is_header_word, plain, split, unquo
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.specs import checked
 
+_REMARKS = r"(note|comment|remark|description)s?"
 _KINDS = ("edges", "profiles", "attributes")
 
 
 def _lines(source: Source) -> list[tuple[int, str]]:
     numbered = ((n, line) for first, chunk in source.chunks() for n, line in enumerate(chunk.split("\n"), first))
     return [
-        (n, line.strip()) for n, line in numbered if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!"))
+        (n, line.rstrip()) for n, line in numbered if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!", "```"))
     ]
 
 
@@ -40,8 +41,9 @@ def read_named_numbers(given: Source | str | os.PathLike[str]) -> dict[str, floa
 
     table = Table(as_source(given))
     layout = table.layout
-    numeric = [column for column in layout.columns[1:] if layout.is_numeric(column)]
-    columns = table.chosen_columns() or layout.columns[:1] + (layout.named("weight|ia|value")[:1] or numeric)
+    name = next((column for column in layout.columns if not layout.is_numeric(column)), layout.columns[0])
+    numeric = [column for column in layout.columns if column != name and layout.is_numeric(column)]
+    columns = table.chosen_columns() or [name, *(layout.named("weight|ia|value")[:1] or numeric)]
     if len(columns) != 2:
         raise table.source.error(f"needs a column of names and one of numbers; it has {table.describe_columns()}")
     frame = table.read("predictions", {"name": columns[0]}, {"value": columns[1]}).table
@@ -62,7 +64,7 @@ def read_manifest(given: Source | str | os.PathLike[str]) -> list[tuple[str, str
     sources = []
     for number, line in lines[start + 1 :]:
         cells = split(line, separator)
-        row = {heading: cell for heading, cell in zip(header, cells) if cell}
+        row = {heading: cell for heading, cell in zip(header, cells) if cell and not re.fullmatch(_REMARKS, heading)}
         kind, path = plain(row.pop("kind", "")), row.pop("path", "")
         if kind not in _KINDS or not path or any(cells[len(header) :]):
             raise source.error(

@@ -1,6 +1,7 @@
 """Numbers and dates as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from datetime import datetime
 
 import numpy as np
@@ -24,7 +25,7 @@ def parse_numbers(cells: pd.Series, source: Source, decimal: str | None) -> tupl
     All the cells of a table come together, so that one of them can settle what a comma means in the rest.
     """
     codes, distinct = pd.factorize(cells.to_numpy(object))
-    text = pd.Series([unquoted(str(cell)).replace("−", "-") for cell in distinct] + [""], dtype=object)
+    text = pd.Series([_usual_spelling(str(cell)) for cell in distinct] + [""], dtype=object)
     blank = text.isin(MISSING).to_numpy()
     text = text.str.replace(r"(?<=\d)[' \xa0\u202f](?=\d{3})", "", regex=True)
     commas = text[text.str.fullmatch(r"[-+]?[\d.]*,[\d.,]+([eE][-+]?\d+)?%?")]
@@ -39,6 +40,12 @@ def parse_numbers(cells: pd.Series, source: Source, decimal: str | None) -> tupl
     values = pd.to_numeric(text.str.removesuffix("%"), errors="coerce").to_numpy(float)
     values = np.where(percent, values / 100, values)
     return values[codes], (np.isnan(values) & ~blank)[codes]
+
+
+def _usual_spelling(cell: str) -> str:
+    """Plain digits, and a leading minus for a spreadsheet's (1.5) and 1.5-."""
+    cell = unicodedata.normalize("NFKC", unquoted(cell)).replace("−", "-")
+    return re.sub(r"^\(([\d.,]+)\)$|^([\d.,]*\d)-$", r"-\1\2", cell)
 
 
 def _decimal_mark(commas: pd.Series, text: pd.Series, source: Source, line: int) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 
 import numpy as np
 
@@ -20,6 +21,8 @@ _NOT_A_SAMPLE = (
     r"gweight|gorder|gid|name|description|(abs|detection)?call(1p0a)?|.*detectionp(val|value)?"
     r"|chr(om|omosome)?|start|end|strand|(gene)?length|(entrez|ncbi)?(gene)?id|entrez(gene)?"
 )
+# A spreadsheet's last row, and the counts that HTSeq and STAR could not assign.
+_SUMMARY_ROW = r"(Grand )?([Tt]otal|TOTAL):?|Sum|Mean|Average|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
 _GCT_SIZE_LINE = r"\d+[\t,; ]+\d+(?:[\t,; ]+\d+[\t,; ]+\d+)?[\t,; ]*$"
 
 
@@ -41,6 +44,7 @@ def read_profiles(given: Source | str | os.PathLike[str], executor: Executor | N
     if declared:
         _check_gct(table, records, declared)
     records.drop(records.each("gene", lambda name: name in ("EWEIGHT", "EORDER", "AID"), bool), "a PCL weight row")
+    records.drop(records.each("gene", lambda name: bool(re.fullmatch(_SUMMARY_ROW, name)), bool), "a summary row")
     if skipped := sorted(skipped + _drop_text_columns(records)):
         headings = dict.fromkeys(layout.heading(column) or f"column {column + 1}" for column in skipped)
         log.info("%s: skipped %d columns that are no samples: %s", source.name, len(skipped), examples(headings, 8))
@@ -62,7 +66,7 @@ def gene_column(table: Table) -> int:
 
 def _refuse_other_geo_files(table: Table) -> None:
     comments = "\n".join(table.comments)
-    if "!Database_name" in comments or any(row[0].startswith("^") for row in table.layout.sample[:3]):
+    if next(table.source.chunks())[1].lstrip().startswith(("^DATABASE", "^DATASET", "^SERIES", "^SAMPLE")):
         raise table.source.error("is in GEO's SOFT format, which is not read: download the series matrix")
     if "!series_matrix_table_begin" in comments:
         if len(table.layout.sample) < 2:

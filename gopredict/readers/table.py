@@ -33,7 +33,7 @@ class Table:
     def __init__(self, source: Source, executor: Executor | None = None, skip: str = "") -> None:
         self.source = source
         self.executor = executor or Executor()
-        self._not_data = re.compile(rf'^(?:[ \t,;]*"?[#!](?!N/A){"|" + skip if skip else ""}).*', re.M)
+        self._not_data = re.compile(rf'^(?:[ \t,;]*"?(?:[#!](?!N/A)|```){"|" + skip if skip else ""}).*', re.M)
         self._skips_more = bool(skip)
         self.comments: list[str] = []
         lines = list(self._first_lines())
@@ -42,6 +42,8 @@ class Table:
         separator = choice(source, "separator", SEPARATORS)
         above = self.comments[-1] if self.comments else ""
         self.layout = detect_layout(lines, above, separator, flag(source, "header"))
+        if self.layout.width <= MAX_COLUMNS and not self.layout.columns:
+            raise source.error("holds no data rows")
         if self.layout.width > MAX_COLUMNS:
             raise source.error(f"has {self.layout.width:,} columns; the limit is {MAX_COLUMNS:,}")
 
@@ -122,7 +124,7 @@ class Table:
         separator = self.layout.separator
         if (skipped := self.layout.first_line - first) > 0:
             chunk, first = "".join(chunk.split("\n", skipped)[skipped:]), self.layout.first_line
-        if self._skips_more or "#" in chunk or "!" in chunk:
+        if self._skips_more or "#" in chunk or "!" in chunk or "`" in chunk:
             chunk = self._not_data.sub("", chunk)
         columns = {**text, **numbers}
         # A made-up header as wide as needed makes pandas pad short rows, and a made-up first row keeps it

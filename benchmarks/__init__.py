@@ -1,0 +1,1 @@
+"""Measurements on the full-size public data: python -m benchmarks --data FOLDER [SUITE...]."""

@@ -1,0 +1,21 @@
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.bench import Bench
+
+SUITES = ["pipeline", "inputs", "evaluation", "queries", "solvers", "paper", "tuning", "learning", "dilution", "scale", "wide"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Each suite writes RESULTS/SUITE.md.")
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)} (default: all)")
+parser.add_argument("--data", type=Path, required=True, help="the folder that docs/benchmarks.md describes")
+parser.add_argument("--results", type=Path, default=Path("results"), help="for the tables and the commands' outputs")
+parser.add_argument("--protea", type=Path, help="Python of an environment with cafaeval-protea, to time it too")
+arguments = parser.parse_args()
+if unknown := set(arguments.suites) - set(SUITES):
+    parser.error(f"no suite {unknown.pop()}")
+if not (arguments.data / "ontology").is_dir():
+    parser.error(f"{arguments.data} has no ontology/ folder: with make, set DATA=FOLDER")
+for name in arguments.suites or SUITES:
+    bench = Bench(arguments.data.resolve(), arguments.results.resolve(), name, arguments.protea)
+    import_module(f"benchmarks.{name}").measure(bench)

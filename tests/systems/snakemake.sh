@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Runs the shipped workflow. Snakemake is installed into a scratch environment unless it is on the PATH.
+source "$(dirname "$0")/common.sh"
+if ! command -v snakemake >/dev/null; then
+    python -m venv tools
+    tools/bin/pip install --quiet snakemake
+    PATH=$PATH:$scratch/tools/bin
+fi
+snakemake --snakefile "$root/examples/snakemake/Snakefile" --cores 2 --quiet all
+single_run
+same single/scores.h5 results/MF/scores.h5
+test -s results/CC/metrics/summary.tsv
