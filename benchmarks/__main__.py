@@ -4,7 +4,19 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 
-SUITES = ["pipeline", "inputs", "evaluation", "queries", "solvers", "paper", "tuning", "learning", "dilution", "scale", "wide"]
+SUITES = [
+    "pipeline",
+    "inputs",
+    "evaluation",
+    "queries",
+    "solvers",
+    "paper",
+    "tuning",
+    "learning",
+    "dilution",
+    "scale",
+    "wide",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Each suite writes RESULTS/SUITE.md.")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)} (default: all)")

@@ -60,7 +60,9 @@ def genemania(networks, bias):
             products[0, h] = products[h, 0] = (one @ copies).sum() / pairs
             for g, other in enumerate(rows[:h], 1):
                 products[g, h] = products[h, g] = (g == h) + (one.multiply(other) @ copies).sum()
-        right = np.array([(p * (copies @ target) - p * target.max()) / pairs, *((one @ (copies * target)).sum() for one in rows)])
+        right = np.array(
+            [(p * (copies @ target) - p * target.max()) / pairs, *((one @ (copies * target)).sum() for one in rows)]
+        )
         kept = np.arange(len(right))
         while (weights := np.linalg.solve(products[np.ix_(kept, kept)], right[kept]))[1:].min(initial=0) < 0:
             kept = kept[(weights >= 0) | (kept == 0)]

@@ -31,7 +31,9 @@ def timed(*command, repeats=1, env=None):
     """The median of the repeats."""
     found = []
     for _ in range(repeats):
-        done = subprocess.run([sys.executable, "-c", _MEASURE, *map(str, command)], capture_output=True, text=True, env=env)
+        done = subprocess.run(
+            [sys.executable, "-c", _MEASURE, *map(str, command)], capture_output=True, text=True, env=env
+        )
         if done.returncode:
             raise RuntimeError(f"{command} failed:\n{done.stderr}")
         *output, figures = done.stdout.splitlines()
@@ -69,7 +71,9 @@ class Bench:
         self.page.write_text("")
 
     def options(self, dataset, *names):
-        return DATASETS[dataset].options(self.data, *(names or ("obo", "gaf", "ids", "edges", "profiles", "attributes")))
+        return DATASETS[dataset].options(
+            self.data, *(names or ("obo", "gaf", "ids", "edges", "profiles", "attributes"))
+        )
 
     def run(self, dataset, aspect):
         """The folder of a default run from the raw files, which suites share."""
@@ -80,7 +84,11 @@ class Bench:
 
     def table(self, title, rows):
         frame = pd.DataFrame(rows)
-        lines = [list(frame), ["---"] * frame.shape[1], *([_cell(value) for value in row] for row in frame.itertuples(False))]
+        lines = [
+            list(frame),
+            ["---"] * frame.shape[1],
+            *([_cell(value) for value in row] for row in frame.itertuples(False)),
+        ]
         text = f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
         print(text, flush=True)
         with self.page.open("a") as file:

@@ -18,7 +18,9 @@ def measure(bench):
     command = ["evaluate", predictions, "--obo", obo, "--truth", truth, "--ia", ia]
     found = {
         "gopredict --cafa": gopredict(*command, "--cafa", "-o", bench.folder / "cafa", repeats=3),
-        "gopredict, exact thresholds": gopredict(*command, "--metrics", "cafa", "-o", bench.folder / "exact", repeats=3),
+        "gopredict, exact thresholds": gopredict(
+            *command, "--metrics", "cafa", "-o", bench.folder / "exact", repeats=3
+        ),
         "cafaeval 1.3.0": baseline("cafaeval", obo, predictions, truth, ia),
     }
     if bench.protea:
@@ -26,13 +28,18 @@ def measure(bench):
     ours, rows = found["gopredict --cafa"].seconds, len(read(predictions / "ours.tsv")) + 1
     bench.table(
         f"Scoring {rows:,} predictions",
-        [{"program": name, "seconds": one.seconds, "GiB": one.gib, "times --cafa": one.seconds / ours} for name, one in found.items()],
+        [
+            {"program": name, "seconds": one.seconds, "GiB": one.gib, "times --cafa": one.seconds / ours}
+            for name, one in found.items()
+        ],
     )
     summary = read(bench.folder / "cafa/summary.tsv").set_index(["aspect", "metric"])["value"]
     gaps = []
     for namespace, *values in map(str.split, found["cafaeval 1.3.0"].output.splitlines()):
         own = summary[ASPECTS[namespace]][["fmax", "weighted_fmax", "smin", "coverage"]]
-        gaps.append({"aspect": ASPECTS[namespace], **own, "largest difference": np.abs(own - np.array(values, float)).max()})
+        gaps.append(
+            {"aspect": ASPECTS[namespace], **own, "largest difference": np.abs(own - np.array(values, float)).max()}
+        )
     bench.table("Against cafaeval's figures", gaps)
 
 
@@ -45,7 +52,9 @@ def write_inputs(bench):
     folder = bench.run("yeast", "all")
     scores, train = gp.load(folder / "scores.h5").collected(), gp.load(folder / "train.h5")
     later = gp.annotate_later(gp.read_labels(bench.options("yeast", "truth")[1]), train.ontology, train.aliases)
-    pairs = pd.DataFrame({"gene": pick(later.genes, entry_rows(later.direct)), "term": pick(later.ontology.ids, later.direct.indices)})
+    pairs = pd.DataFrame(
+        {"gene": pick(later.genes, entry_rows(later.direct)), "term": pick(later.ontology.ids, later.direct.indices)}
+    )
     genes = np.random.default_rng(0).choice(sorted(set(pairs["gene"]) & set(scores.genes)), GENES, replace=False)
     predictions, truth, ia = bench.folder / "predictions", bench.folder / "truth.tsv", bench.folder / "ia.tsv"
     predictions.mkdir(exist_ok=True)

@@ -24,7 +24,14 @@ def measure(bench):
     bench.table(
         "build-networks",
         [
-            {"input": name, "seconds": ours.seconds, "GiB": ours.gib, "baseline": what, "its seconds": theirs, "ratio": ours.seconds / theirs}
+            {
+                "input": name,
+                "seconds": ours.seconds,
+                "GiB": ours.gib,
+                "baseline": what,
+                "its seconds": theirs,
+                "ratio": ours.seconds / theirs,
+            }
             for (name, ours), theirs, what in zip(rows, bare, names)
         ],
     )

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import linalg
 
 import gopredict as gp
-from benchmarks.bench import baseline, cg_seconds_a_term, figures, gopredict, read
+from benchmarks.bench import baseline, cg_seconds_a_term, figures, gopredict
 from benchmarks.datasets import TASKS
 from gopredict.bias.panel import TermPanel
 from gopredict.bias.priors import targets
@@ -21,7 +21,9 @@ EXPECTED = dict(zip(TASKS, [(0.166, 0.832), (0.311, 0.888), (0.068, 0.778), (0.2
 
 def measure(bench):
     bench.table("Accuracy of `run`", [accuracy(bench, *task) for task in TASKS])
-    bench.table("Stages, for all BP terms of 3-300 genes", [row for name in ("yeast", "human") for row in stages(bench, name)])
+    bench.table(
+        "Stages, for all BP terms of 3-300 genes", [row for name in ("yeast", "human") for row in stages(bench, name)]
+    )
     peak = float(baseline("multiply_add_peak").output)
     bench.table("The solver", [solver(bench.run(name, "BP"), name, peak) for name in ("yeast", "human")])
 
@@ -29,7 +31,9 @@ def measure(bench):
 def accuracy(bench, dataset, aspect):
     folder, truth = bench.results / "runs" / f"{dataset}-{aspect}", bench.options(dataset, "truth")
     run = gopredict("run", *bench.options(dataset), *truth, "--aspect", aspect, "-o", folder)
-    gopredict("evaluate", folder / "scores.h5", "--train", folder / "train.h5", *truth, "--listed-only", "-o", bench.folder)
+    gopredict(
+        "evaluate", folder / "scores.h5", "--train", folder / "train.h5", *truth, "--listed-only", "-o", bench.folder
+    )
     every, listed = figures(folder / "metrics"), figures(bench.folder)
     return {
         "task": f"{dataset} {aspect}",
@@ -45,7 +49,9 @@ def accuracy(bench, dataset, aspect):
 
 def stages(bench, dataset):
     folder = bench.run(dataset, "BP")
-    train, networks, bias, composite, scores = (folder / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores"))
+    train, networks, bias, composite, scores = (
+        folder / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores")
+    )
     out, terms = ["-o", bench.folder / "out.h5"], len(gp.load(bias).terms)
     serial = terms * cg_seconds_a_term(folder)
     commands = {
@@ -56,25 +62,38 @@ def stages(bench, dataset):
         "solve": [composite, bias, *out],
         "evaluate": [scores, "--train", train, *bench.options(dataset, "truth"), "-o", bench.folder],
     }
-    found = {name: gopredict(name, *arguments, repeats=3 if name == "solve" else 1) for name, arguments in commands.items()}
+    found = {
+        name: gopredict(name, *arguments, repeats=3 if name == "solve" else 1) for name, arguments in commands.items()
+    }
     remarks = {
         "solve": f"{serial / found['solve'].seconds:.0f}x faster than SciPy CG ({terms:,} terms, {serial:.0f} s)",
         "combine": f"with labelbias, {(found['labelbias'].seconds + found['combine'].seconds) / serial:.1%} of SciPy CG's time",
     }
     if dataset == "yeast":
         with TemporaryDirectory() as cache:
-            found["solve, first run"] = gopredict("solve", *commands["solve"], env=os.environ | {"NUMBA_CACHE_DIR": cache})
+            found["solve, first run"] = gopredict(
+                "solve", *commands["solve"], env=os.environ | {"NUMBA_CACHE_DIR": cache}
+            )
         plain = bench.folder / "plain.h5"
         steps = [
             gopredict("labelbias", train, "--aspect", "BP", "--bias", "plain", "--negatives", "all", "-o", plain),
             gopredict("combine", networks, plain, "--weighting", "per-term", "-o", bench.folder / "each.h5"),
             gopredict("solve", bench.folder / "each.h5", plain, *out),
         ]
-        seconds, serial = sum(step.seconds for step in steps), terms * float(baseline("genemania", networks, plain).output)
+        seconds, serial = (
+            sum(step.seconds for step in steps),
+            terms * float(baseline("genemania", networks, plain).output),
+        )
         found["genemania, three stages"] = type(steps[0])(seconds, max(step.gib for step in steps), "")
         remarks["genemania, three stages"] = f"{serial / seconds:.0f}x faster than SciPy for each term ({serial:.0f} s)"
     return [
-        {"data": dataset, "command": name, "seconds": timing.seconds, "GiB": timing.gib, "against the baseline": remarks.get(name, "")}
+        {
+            "data": dataset,
+            "command": name,
+            "seconds": timing.seconds,
+            "GiB": timing.gib,
+            "against the baseline": remarks.get(name, ""),
+        }
         for name, timing in found.items()
     ]
 
@@ -90,7 +109,10 @@ def solver(folder, dataset, peak):
     speed = 400 * operator.product_flops.sum() / (time.perf_counter() - start) / 1e9
     row = {"data": dataset, "genes": len(networks.genes), "entries": networks.stack.nnz}
     row |= {"iterations a term": scores.effort.iterations / len(scores.terms), "kernel GFLOP/s": speed}
-    row |= {"share of dense BLAS": f"{speed / peak:.0%} of {peak:.0f}", "largest residual": scores.effort.largest_residual}
+    row |= {
+        "share of dense BLAS": f"{speed / peak:.0%} of {peak:.0f}",
+        "largest residual": scores.effort.largest_residual,
+    }
     if dataset == "yeast":
         dense = networks.stack.toarray().astype(float)
         chosen = np.linspace(0, len(scores.terms) - 1, WIDTH).astype(int)

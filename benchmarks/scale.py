@@ -38,12 +38,23 @@ def stages(bench, name, train, networks, truth):
     found = {stage: gopredict(*command, "--memory", "6G") for stage, command in commands.items()}
     matrix, labels = gp.load(composite).networks.stack, gp.load(bias)
     terms, genes = len(labels.terms), matrix.shape[0]
-    sizes = {"labels": labels.members.nnz, "entries": matrix.nnz, "entries x terms": matrix.nnz * terms, "genes x terms": genes * terms}
+    sizes = {
+        "labels": labels.members.nnz,
+        "entries": matrix.nnz,
+        "entries x terms": matrix.nnz * terms,
+        "genes x terms": genes * terms,
+    }
     units = ["labels", "genes x terms", "entries x terms", "entries x terms", "genes x terms"]
     assert figures(bench.folder / "metrics")["auc_roc"] > 0.6
     scores.unlink()
     return [
-        {"data": name, "stage": stage, "seconds": one.seconds, "GiB": one.gib, "unit of work": f"{sizes[unit]:.2g} {unit}"}
+        {
+            "data": name,
+            "stage": stage,
+            "seconds": one.seconds,
+            "GiB": one.gib,
+            "unit of work": f"{sizes[unit]:.2g} {unit}",
+        }
         | {"per unit": one.seconds / sizes[unit]}
         for (stage, one), unit in zip(found.items(), units)
     ]

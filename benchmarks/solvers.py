@@ -20,6 +20,12 @@ def measure(bench):
             gp.solve(composite, bias.for_terms([0]), settings)
             start = time.perf_counter()
             effort = gp.solve(composite, bias, settings).effort
-            figures = {"iterations a term": effort.iterations / count, "flops": effort.flops, "residual norm": effort.residual_norm}
-            rows.append({"data": dataset, "terms": count, "solver": solver, **figures, "seconds": time.perf_counter() - start})
+            figures = {
+                "iterations a term": effort.iterations / count,
+                "flops": effort.flops,
+                "residual norm": effort.residual_norm,
+            }
+            rows.append(
+                {"data": dataset, "terms": count, "solver": solver, **figures, "seconds": time.perf_counter() - start}
+            )
     bench.table("Solvers, each to a largest residual of 1e-5", rows)

@@ -28,13 +28,21 @@ def write_organism(folder, genes, terms, networks, edges, columns=0, aspects=1, 
     ]
     (folder / "go.obo").write_text("format-version: 1.2\n\n" + "\n".join(stanzas))
     term = np.repeat(np.arange(terms), np.exp(draw.uniform(np.log(8), np.log(280), terms)).astype(int))
-    labels = pd.DataFrame({"gene": names[near(draw.integers(modules, size=terms)[term], 0.6)], "term": ids[aspects + groups + term]})
+    labels = pd.DataFrame(
+        {"gene": names[near(draw.integers(modules, size=terms)[term], 0.6)], "term": ids[aspects + groups + term]}
+    )
     labels["date"] = draw.integers(2005, 2021, len(labels)) * 10000 + 601
     labels["evidence"] = "IDA"
     labels.to_csv(folder / "truth.tsv", sep="\t", index=False)
     labels[draw.random(len(labels)) > 0.02].to_csv(folder / "labels.tsv", sep="\t", index=False)
 
-    options = {"obo": [folder / "go.obo"], "gaf": [folder / "labels.tsv"], "truth": [folder / "truth.tsv"], "edges": [], "profiles": []}
+    options = {
+        "obo": [folder / "go.obo"],
+        "gaf": [folder / "labels.tsv"],
+        "truth": [folder / "truth.tsv"],
+        "edges": [],
+        "profiles": [],
+    }
     for number in range(networks):
         a = draw.integers(modules * _MODULE, size=edges)
         ends = {"a": a, "b": near(a // _MODULE, draw.uniform(0.02, 0.2))}
@@ -42,7 +50,9 @@ def write_organism(folder, genes, terms, networks, edges, columns=0, aspects=1, 
         options["edges"].append(folder / f"network{number}.tsv")
         frame.assign(w=draw.integers(1, 1000, edges)).to_csv(options["edges"][-1], sep="\t", header=False, index=False)
     if columns:
-        values = 0.3 * draw.normal(size=(modules + 1, columns))[np.arange(genes) // _MODULE] + draw.normal(size=(genes, columns))
+        values = 0.3 * draw.normal(size=(modules + 1, columns))[np.arange(genes) // _MODULE] + draw.normal(
+            size=(genes, columns)
+        )
         options["profiles"].append(folder / "profiles.tsv")
         frame = pd.DataFrame(values.round(3), pd.Index(names, name="gene")).add_prefix("sample")
         frame.to_csv(options["profiles"][-1], sep="\t")

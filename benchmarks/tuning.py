@@ -14,7 +14,10 @@ NAIVE = (16, -0.0125, 0.4)
 
 def measure(bench):
     procedures = [[], ["--setting", "synthetic"]]
-    bench.table("Choosing the default", [row(bench, "yeast-2011", aspect, *how) for aspect in ("BP", "MF") for how in procedures])
+    bench.table(
+        "Choosing the default",
+        [row(bench, "yeast-2011", aspect, *how) for aspect in ("BP", "MF") for how in procedures],
+    )
     bench.table("Tuned, null and naive parameters: average precision", [row(bench, *task) for task in TASKS])
 
 
@@ -28,10 +31,23 @@ def row(bench, dataset, aspect, *options):
         "unguarded": tuple(winner[["pseudocount", "growth", "mu"]]),
         "naive": NAIVE,
     }
-    methods = ["--method=swsn-albias:pseudocount={}:growth={}:mu={}:name=".format(*p) + name for name, p in points.items()]
-    gopredict("compare", *holdout(bench, dataset, aspect, "novel"), *methods, "--metrics", "average_precision", "-o", out / "later")
+    methods = [
+        "--method=swsn-albias:pseudocount={}:growth={}:mu={}:name=".format(*p) + name for name, p in points.items()
+    ]
+    gopredict(
+        "compare",
+        *holdout(bench, dataset, aspect, "novel"),
+        *methods,
+        "--metrics",
+        "average_precision",
+        "-o",
+        out / "later",
+    )
     later = read(out / "later/summary.tsv").query("metric == 'average_precision'")
-    found = {"task": " ".join([dataset, aspect, *options[1:]]), "best point": "{:g}, {:g}, {:g}".format(*points["unguarded"])}
+    found = {
+        "task": " ".join([dataset, aspect, *options[1:]]),
+        "best point": "{:g}, {:g}, {:g}".format(*points["unguarded"]),
+    }
     found["gain on validation"] = f"{winner['gain']:+.4f} ± {winner['standard_error']:.4f}"
     found |= {name: f"{value:.4f}" for name, value in zip(later["method"], later["value"])}
     if dataset == "yeast-2011":
@@ -41,6 +57,8 @@ def row(bench, dataset, aspect, *options):
 
 
 def scored_terms(folder, aspect):
-    ((train, truth),) = validation_splits(gp.load(folder / "train.h5"), gp.TuningSettings(), gp.SplitSettings(), None)[1]
+    ((train, truth),) = validation_splits(gp.load(folder / "train.h5"), gp.TuningSettings(), gp.SplitSettings(), None)[
+        1
+    ]
     terms = train.ontology.locate(gp.label_bias(train, gp.TermChoice((aspect,))).term_ids)
     return len(ask(truth, train.ontology, mask_of(terms, len(train.ontology)), train).terms)

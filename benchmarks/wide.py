@@ -16,7 +16,9 @@ SLOW = ("learned", "logistic")
 
 
 def measure(bench):
-    domains = [word for name in ("interpro", "pfam", "prosite") for word in ("--attributes", SAMPLES / f"{name}.tsv.gz")]
+    domains = [
+        word for name in ("interpro", "pfam", "prosite") for word in ("--attributes", SAMPLES / f"{name}.tsv.gz")
+    ]
     odd = write_organism(bench.folder / "inputs", 8000, 1500, 60, 8000, columns=2000, aspects=3)
     shapes = {
         "samples MF": (
@@ -41,14 +43,18 @@ def measure(bench):
         cli[name] = {command: f"{one.seconds:.1f} s, {one.gib:.2f}" for command, one in found.items()}
         serial = len(gp.load(folder / "bias.h5").terms) * cg_seconds_a_term(folder)
         cli[name]["SciPy CG / solve"] = f"{serial / found['solve'].seconds:.1f}x"
-        calls = timed(sys.executable, "-m", "benchmarks.api", folder, aspect, json.dumps([*map(str, labels + sources + truth)]))
+        calls = timed(
+            sys.executable, "-m", "benchmarks.api", folder, aspect, json.dumps([*map(str, labels + sources + truth)])
+        )
         api[name] = json.loads(calls.output) | {"peak GiB": calls.gib}
     for title, columns in (("Commands: wall time and peak GiB", cli), ("Python API: seconds, after imports", api)):
         bench.table(title, pd.DataFrame(columns).loc[list(next(iter(columns.values())))].reset_index(names="job"))
 
 
 def commands(folder, labels, sources, truth, aspect, slow):
-    train, networks, bias, composite, scores = (folder / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores"))
+    train, networks, bias, composite, scores = (
+        folder / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores")
+    )
     terms, other = ["--aspect", aspect], ["-o", folder / "other"]
     lines = {
         "--help": [],
@@ -77,5 +83,7 @@ def commands(folder, labels, sources, truth, aspect, slow):
         found["rerank"] = gopredict("rerank", scores, "-o", folder / "learned.h5")
     for method in gp.METHODS:
         if method not in SLOW or (slow and method == "logistic"):
-            found[f"compare --method {method}"] = gopredict("compare", networks, train, *truth, *terms, "--method", method, *other)
+            found[f"compare --method {method}"] = gopredict(
+                "compare", networks, train, *truth, *terms, "--method", method, *other
+            )
     return found

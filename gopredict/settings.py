@@ -213,5 +213,3 @@ class AdsSettings:
     metrics: tuple[str, ...] = ("all",)
     cutoffs: tuple[int, ...] = (10, 100, 1000)
     seed: int = SEED
-
-

@@ -9,7 +9,9 @@ from worlds import World
 
 from gopredict.cli import main
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 ROOT = Path(__file__).parents[1]
 
@@ -41,7 +43,9 @@ def files(world, tmp_path_factory):
     sources = f"--edges {folder}/ppi.tsv --profiles {folder}/expression.tsv --attributes {folder}/domains.tsv"
     invoke(f"run {labels} {sources} --truth {folder}/new.gaf -o {folder}/out")
     artifacts = {name: folder / "out" / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores")}
-    return SimpleNamespace(folder=folder, out=folder / "out", labels=labels, sources=sources, truth=folder / "new.gaf", **artifacts)
+    return SimpleNamespace(
+        folder=folder, out=folder / "out", labels=labels, sources=sources, truth=folder / "new.gaf", **artifacts
+    )
 
 
 @pytest.fixture(scope="session")

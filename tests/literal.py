@@ -23,7 +23,9 @@ class Labels:
         return np.mean([self.conditional(c, m, s, g) for m in self.most_specific(self.of[gene])])
 
     def denied(self, c):
-        return {row[0] for row in self.world.old if row[3] == "NOT" and row[1] in self.world.ancestors(c)} - self.having[c]
+        return {
+            row[0] for row in self.world.old if row[3] == "NOT" and row[1] in self.world.ancestors(c)
+        } - self.having[c]
 
     def negatives(self, c, rule):
         world, others = self.world, [gene for gene in self.annotated if gene not in self.having[c]]
@@ -113,7 +115,9 @@ def omega(layers, positives, negatives, ordered=False):
 
 
 def swsn(layers, sides):
-    parts = [omega(layers, positives, negatives) for positives, negatives in sides if min(len(positives), len(negatives)) > 1]
+    parts = [
+        omega(layers, positives, negatives) for positives, negatives in sides if min(len(positives), len(negatives)) > 1
+    ]
     return fit(*map(np.concatenate, zip(*parts)))
 
 

@@ -88,7 +88,9 @@ def every_metric(world, scope, direct, known, predicted, ic, ia):
             for cut in cuts
         )
     for name, weights in (("plain", dict.fromkeys(ic, 1)), ("ic", ic), ("ia", ia)):
-        sweep = [[_counts({t for t, s in score[g].items() if s >= cut}, true[g], weights) for g in genes] for cut in cuts]
+        sweep = [
+            [_counts({t for t, s in score[g].items() if s >= cut}, true[g], weights) for g in genes] for cut in cuts
+        ]
         found |= _thresholded(name, sweep)
     return found | _similarities(world, genes, asked, direct, given, ic)
 
@@ -134,7 +136,11 @@ def _similarities(world, genes, asked, direct, given, ic):
     found = {}
     for similarity in (resnik, lin, ancestor_jaccard):
         rows = {
-            g: [(s, [similarity(term, own) for own in direct[g] & asked[g]]) for term, s in given[g].items() if term in asked[g]]
+            g: [
+                (s, [similarity(term, own) for own in direct[g] & asked[g]])
+                for term, s in given[g].items()
+                if term in asked[g]
+            ]
             for g in genes
         }
         cuts = {s for gene in genes for s in given[gene].values()} or {inf}

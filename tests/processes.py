@@ -9,7 +9,9 @@ COMMAND = [sys.executable, "-m", "gopredict"]
 
 
 def start(line, **options):
-    return subprocess.Popen([*COMMAND, *shlex.split(line)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    return subprocess.Popen(
+        [*COMMAND, *shlex.split(line)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
 
 
 def finish(process):

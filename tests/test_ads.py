@@ -20,7 +20,9 @@ TERMS = [term for term in WORLD.parents if WORLD.parents[term]]
 
 
 def is_noise(gene, term, threshold=0.1):
-    return all(len(ancestors(term) & ancestors(own)) / len(ancestors(term) | ancestors(own)) < threshold for own in TRUE[gene])
+    return all(
+        len(ancestors(term) & ancestors(own)) / len(ancestors(term) | ancestors(own)) < threshold for own in TRUE[gene]
+    )
 
 
 def near_ancestors(term, count):
@@ -33,11 +35,20 @@ def near_ancestors(term, count):
 
 
 def named(series, rows):
-    return [(series.questions.genes[gene], series.questions.ontology.ids[term]) for gene, term in zip(rows.genes, rows.terms)]
+    return [
+        (series.questions.genes[gene], series.questions.ontology.ids[term])
+        for gene, term in zip(rows.genes, rows.terms)
+    ]
 
 
 @settings(max_examples=40)
-@given(st.integers(0, 999), st.floats(0, 0.4), st.sampled_from([0.05, 0.1, 0.25, 0.5]), st.integers(0, 4), st.integers(0, 6))
+@given(
+    st.integers(0, 999),
+    st.floats(0, 0.4),
+    st.sampled_from([0.05, 0.1, 0.25, 0.5]),
+    st.integers(0, 4),
+    st.integers(0, 6),
+)
 def test_sets_obey_the_algorithms(seed, noise, threshold, parents, negatives):
     asked = gp.AdsSettings(noise_threshold=threshold, parents=parents, negatives_per_gene=negatives, seed=seed)
     series = Series.of(WORLD.read[0], asked)
@@ -91,7 +102,11 @@ def test_metrics_are_distributed_as_on_literal_sets(noise):
 def test_false_positive_sets():
     series = Series.of(WORLD.read[0], gp.AdsSettings(false_positive_terms=10))
     sizes = Counter(term for terms in WORLD.labels().values() for term in terms)
-    for name, expected in (("naive", sorted(sizes.values())[-10:]), ("small", sorted(sizes.values())[:10]), ("random", None)):
+    for name, expected in (
+        ("naive", sorted(sizes.values())[-10:]),
+        ("small", sorted(sizes.values())[:10]),
+        ("random", None),
+    ):
         rows = series.diluter.false_positives(name, series.frequencies)
         pairs = named(series, rows)
         assert Counter(gene for gene, _ in set(pairs)) == dict.fromkeys(series.questions.genes, 10)
@@ -99,7 +114,9 @@ def test_false_positive_sets():
         assert sorted(sizes[term] for _, term in pairs[-10:]) == expected or len({term for _, term in pairs}) > 50
 
 
-@pytest.mark.parametrize(("value", "signal"), [(0.05, 0), (0.1, 0), (0.2, 0.125), (0.45, 0.625), (0.5, 2 / 3 + 1 / 12), (0.95, 1)])
+@pytest.mark.parametrize(
+    ("value", "signal"), [(0.05, 0), (0.1, 0), (0.2, 0.125), (0.45, 0.625), (0.5, 2 / 3 + 1 / 12), (0.95, 1)]
+)
 def test_fps_is_the_highest_signal_that_the_value_matches(value, signal):
     medians = np.array([0.1, 0.3, 0.4, 0.5, 0.9])
     assert signal_reached(value, np.linspace(0, 1, 5), medians) == pytest.approx(signal)
@@ -111,11 +128,15 @@ def test_the_command_with_a_metric_of_ones_own_and_exported_sets(cli, files, tmp
         "def recall(e):\n    return e.pairs.hits.sum() / e.questions.true.nnz\n"
     )
     metrics = "fmax,smin,own_metrics:wrong,own_metrics:recall"
-    cli(f"ads {files.train} --noise 0,0.25,0.5 --repetitions 8 --aspect BP --noise-threshold 0.4 --metrics {metrics} --export-sets -o ads")
+    cli(
+        f"ads {files.train} --noise 0,0.25,0.5 --repetitions 8 --aspect BP --noise-threshold 0.4 --metrics {metrics} --export-sets -o ads"
+    )
     scores, ranked = table("ads/scores.tsv"), table("ads/summary.tsv").set_index("metric")
     assert len(scores) == 24 and np.allclose(scores["noise_reached"], scores["noise"], atol=0.02)
     assert ranked.loc["smin", "rc"] == pytest.approx(spearmanr(-scores["smin"], 1 - scores["noise"])[0])
-    assert ranked.loc["own_metrics:wrong", "rc"] == pytest.approx(spearmanr(scores["own_metrics:wrong"], scores["noise"])[0])
+    assert ranked.loc["own_metrics:wrong", "rc"] == pytest.approx(
+        spearmanr(scores["own_metrics:wrong"], scores["noise"])[0]
+    )
     assert ranked.loc["own_metrics:recall", "fps"] == 1 and ranked.index[-1] == "own_metrics:recall"
     exported = "ads/sets/noise-0.25-repetition-3.tsv"
     assert table(exported)["score"].between(0, 1, inclusive="neither").all()

@@ -76,7 +76,8 @@ def test_snob_takes_the_genes_with_the_lowest_mean_over_all_their_terms(small):
 def test_random_negatives_follow_the_seed(small):
     labels = Labels(small)
     one, again, other = (
-        negatives(bias_of(small, negatives="random", negative_count=5, not_negatives=False, seed=seed)) for seed in (1, 1, 2)
+        negatives(bias_of(small, negatives="random", negative_count=5, not_negatives=False, seed=seed))
+        for seed in (1, 1, 2)
     )
     assert one == again != other
     assert all(len(genes) == 5 and genes <= set(labels.annotated) - labels.having[term] for term, genes in one.items())

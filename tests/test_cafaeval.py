@@ -48,7 +48,9 @@ def test_random_cases(cli, tmp_path, seed, ours, theirs):
     world.write(tmp_path)
     terms = list(world.parents)
     (tmp_path / "truth.tsv").write_text("".join(f"{row[0]}\t{row[1]}\n" for row in world.old))
-    (tmp_path / "ia.tsv").write_text("".join(f"{t}\t{max(0, draw.normal(1)):.4f}\n" for t in terms if draw.random() < 0.9))
+    (tmp_path / "ia.tsv").write_text(
+        "".join(f"{t}\t{max(0, draw.normal(1)):.4f}\n" for t in terms if draw.random() < 0.9)
+    )
     rows = [(gene, term, draw.random()) for gene in world.genes[3:] for term in draw.choice(terms, draw.integers(30))]
     rows += [(row[0], row[1], draw.uniform(0.5, 1)) for row in world.old[20::2]]
     (tmp_path / "predictions").mkdir()

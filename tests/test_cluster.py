@@ -62,7 +62,15 @@ def dask(tmp_path_factory):
     from distributed import Client
 
     folder, program = tmp_path_factory.mktemp("dask"), [str(Path(sys.executable).with_name("dask"))]
-    shared = ["--scheduler-file", str(folder / "address"), "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    shared = [
+        "--scheduler-file",
+        str(folder / "address"),
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
     lines = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
     processes = [subprocess.Popen([*program, *line, *shared], cwd=folder, stderr=subprocess.DEVNULL) for line in lines]
     try:

@@ -11,7 +11,9 @@ def test_each_method_scores_as_its_own_run_does(cli, files, tmp_path):
     term = table(files.out / "metrics/per_term.tsv")["term"][0]
     cli(f"compare {files.networks} {files.train} --truth {files.truth} --aspect BP --curve-term {term} -o all")
     found = figures("all")
-    runs = {name: f"--method {name}" for name in ("swsn-albias", "genemania", "sw-sibling", "sw-hlbias", "prior", "voting")}
+    runs = {
+        name: f"--method {name}" for name in ("swsn-albias", "genemania", "sw-sibling", "sw-hlbias", "prior", "voting")
+    }
     runs["SW, plain, annotated negatives"] = "--bias plain --negatives annotated --weighting sw"
     runs["SWSN, plain, oracle negatives"] = f"--bias plain --negatives oracle --oracle {files.truth}"
     for name, options in runs.items():
@@ -20,7 +22,9 @@ def test_each_method_scores_as_its_own_run_does(cli, files, tmp_path):
     for plot in ("methods", "negatives", "weights", "baselines", "by_size", "curves"):
         assert (tmp_path / f"all/{plot}.png").read_bytes().startswith(b"\x89PNG")
 
-    per_term = table("all/per_term.tsv").pivot(index=["term", "known_genes"], columns="method", values="average_precision")
+    per_term = table("all/per_term.tsv").pivot(
+        index=["term", "known_genes"], columns="method", values="average_precision"
+    )
     differences = per_term["degree"] - per_term["swsn-albias"]
     row = found.loc["degree"]
     assert row["difference"] == pytest.approx(differences.mean())
@@ -32,7 +36,9 @@ def test_each_method_scores_as_its_own_run_does(cli, files, tmp_path):
 
 def test_weights_can_be_fitted_with_other_negatives(cli, files):
     variant = "swsn-albias:bias=plain:negatives=sibling:fit-negatives=prior:mu=0.3"
-    cli(f"compare {files.networks} {files.train} --truth {files.truth} --method {variant} --metrics fmax --aspect BP -o all")
+    cli(
+        f"compare {files.networks} {files.train} --truth {files.truth} --method {variant} --metrics fmax --aspect BP -o all"
+    )
     cli(f"labelbias {files.train} --aspect BP -o fit.h5")
     cli(f"labelbias {files.train} --aspect BP --bias plain --negatives sibling -o bias.h5")
     cli(f"combine {files.networks} fit.h5 -o composite.h5")
@@ -47,13 +53,20 @@ def test_network_value_is_what_a_run_without_the_network_loses(cli, files):
     for name, sources in runs.items():
         cli(f"run {files.labels} {sources} --aspect BP --truth {files.truth} -o {name}")
     row = table("value/network_value.tsv").set_index(["metric", "network"]).loc["auc_roc", "ppi"]
-    assert row["loss"] == pytest.approx(summary("with/metrics")["auc_roc"] - summary("without/metrics")["auc_roc"], abs=1e-8)
+    assert row["loss"] == pytest.approx(
+        summary("with/metrics")["auc_roc"] - summary("without/metrics")["auc_roc"], abs=1e-8
+    )
     assert row["weight"] == pytest.approx(table("with/composite.weights.tsv")["weight"][0])
 
 
 @pytest.mark.parametrize(
     ("method", "message"),
-    [("magic", "unknown method"), ("prior:colour=red", "unknown key"), ("prior:mu=high", "must be a number"), ("prior:without=x", "no network")],
+    [
+        ("magic", "unknown method"),
+        ("prior:colour=red", "unknown key"),
+        ("prior:mu=high", "must be a number"),
+        ("prior:without=x", "no network"),
+    ],
 )
 def test_a_wrong_method_is_named(cli, files, method, message):
     assert message in cli(f"compare {files.networks} {files.train} --method {method} -o all", fails=True).stderr

@@ -37,7 +37,9 @@ def test_intervals_and_curves(cli, files, against, tmp_path):
     cli(f"evaluate {files.scores} {against} --aspect BP --bootstrap 200 --curves -o metrics")
     found = table("metrics/summary.tsv").set_index("metric")
     per_term, curves = table("metrics/per_term.tsv"), table("metrics/curves.tsv")
-    assert found.loc["auc_roc", "high"] - found.loc["auc_roc", "low"] == pytest.approx(3.92 * per_term["auc_roc"].sem(), rel=0.25)
+    assert found.loc["auc_roc", "high"] - found.loc["auc_roc", "low"] == pytest.approx(
+        3.92 * per_term["auc_roc"].sem(), rel=0.25
+    )
     assert found.loc["fmax", "low"] < found.loc["fmax", "value"] < found.loc["fmax", "high"]
     assert (curves["f"].max(), curves["weighted_s"].min()) == pytest.approx(tuple(found.loc[["fmax", "smin"], "value"]))
     assert (tmp_path / "metrics/curves.png").read_bytes().startswith(b"\x89PNG")
@@ -90,4 +92,6 @@ def test_every_listed_metric_has_a_direction_and_help(cli):
 def test_the_python_api_gives_the_figures_of_the_command(world, files):
     train, networks, truth = world.read
     found = gp.evaluate(gp.load(files.scores), truth, train)
-    assert found.value("average_precision", "CC") == pytest.approx(summary(files.out / "metrics", "CC")["average_precision"])
+    assert found.value("average_precision", "CC") == pytest.approx(
+        summary(files.out / "metrics", "CC")["average_precision"]
+    )

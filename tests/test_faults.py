@@ -35,7 +35,13 @@ def without_root_powers():
 def test_a_signal_during_a_write(samples, earlier, tmp_path, number):
     command = f"solve {samples.out}/composite.h5 {samples.out}/bias.h5 -o scores.h5"
     process = start(f"{command} --solver cg --mu 0.001 --tolerance 1e-10 --threads 1")
-    wait_until(lambda: any(file.stat().st_size > 100_000 for file in os.scandir() if file.name.endswith(".tmp") and os.path.exists(file)))
+    wait_until(
+        lambda: any(
+            file.stat().st_size > 100_000
+            for file in os.scandir()
+            if file.name.endswith(".tmp") and os.path.exists(file)
+        )
+    )
     process.send_signal(number)
     status, messages = finish(process)
     assert status in (-number, 128 + number) and earlier()
@@ -49,7 +55,10 @@ def test_a_signal_during_a_write(samples, earlier, tmp_path, number):
 @pytest.mark.parametrize("command", ["solve {0.composite} {0.bias}", "export {0.scores}"])
 def test_a_disk_that_fills_during_a_write(files, earlier, command, size):
     """A quota on file size fails a write as a full disk does, and needs no privileges."""
-    process = start(f"{command.format(files)} -o scores.h5", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
+    process = start(
+        f"{command.format(files)} -o scores.h5",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+    )
     status, messages = finish(process)
     assert status == 1 and "cannot write scores.h5: File too large" in messages
     assert earlier() and os.listdir() == ["scores.h5"]
@@ -63,7 +72,9 @@ def test_standard_output_on_a_full_disk(files):
 
 def test_a_read_only_folder(files, earlier, tmp_path):
     tmp_path.chmod(0o555)
-    status, messages = finish(start(f"solve {files.composite} {files.bias} -o scores.h5", preexec_fn=without_root_powers))
+    status, messages = finish(
+        start(f"solve {files.composite} {files.bias} -o scores.h5", preexec_fn=without_root_powers)
+    )
     tmp_path.chmod(0o755)
     assert status == 1 and "cannot write scores.h5: Permission denied" in messages and earlier()
 
@@ -153,7 +164,9 @@ def test_a_closed_pipe_ends_quietly(samples):
 def test_pipes_and_process_substitution(files, tmp_path):
     sources = f"--edges /dev/stdin:name=ppi --profiles <(cat {files.folder}/expression.tsv):name=expression"
     line = f"gzip < {files.folder}/ppi.tsv | {' '.join(COMMAND)} build-networks --train {files.train} {sources}"
-    subprocess.run(["bash", "-c", f"{line} --attributes {files.folder}/domains.tsv -o {tmp_path}/networks.h5"], check=True)
+    subprocess.run(
+        ["bash", "-c", f"{line} --attributes {files.folder}/domains.tsv -o {tmp_path}/networks.h5"], check=True
+    )
     assert contents(tmp_path / "networks.h5") == contents(files.networks)
 
 

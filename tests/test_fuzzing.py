@@ -52,8 +52,35 @@ SEEDS = [
     (read_names, "gene\nA, B\nC\n"),
     (read_manifest, "kind\tpath\tname\nedges\tppi.tsv\tx\n"),
 ]
-PIECES = ["\t", "\n", "\r", ",", ";", " ", '"', "#", "!", "|", ":", "", "-", "1", "1e999", "nan", "0,5", "é", "\0", "²", "[Term]\n", "\n\n"]
-EDITS = st.lists(st.tuples(st.floats(0, 1), st.sampled_from([0, 0, 1, 3, 12, 60, 1000]), st.sampled_from(PIECES)), min_size=1, max_size=5)
+PIECES = [
+    "\t",
+    "\n",
+    "\r",
+    ",",
+    ";",
+    " ",
+    '"',
+    "#",
+    "!",
+    "|",
+    ":",
+    "",
+    "-",
+    "1",
+    "1e999",
+    "nan",
+    "0,5",
+    "é",
+    "\0",
+    "²",
+    "[Term]\n",
+    "\n\n",
+]
+EDITS = st.lists(
+    st.tuples(st.floats(0, 1), st.sampled_from([0, 0, 1, 3, 12, 60, 1000]), st.sampled_from(PIECES)),
+    min_size=1,
+    max_size=5,
+)
 
 
 @pytest.mark.parametrize(("read", "text"), SEEDS, ids=range(len(SEEDS)))

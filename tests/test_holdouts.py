@@ -59,7 +59,9 @@ def expected_figures(scores, true, known, genes):
 def assert_per_term(folder, expected):
     found = table(f"{folder}/per_term.tsv").set_index("term")
     assert set(found.index) == expected.keys() != set()
-    np.testing.assert_allclose(found.loc[list(expected), ["auc_roc", "average_precision"]], list(expected.values()), atol=1e-9)
+    np.testing.assert_allclose(
+        found.loc[list(expected), ["auc_roc", "average_precision"]], list(expected.values()), atol=1e-9
+    )
 
 
 def test_the_novel_setting(cli, files, world):

@@ -13,13 +13,17 @@ def build(tmp_path):
     def build(genes, names, ids=None):
         genes = [(gene, None, "") if isinstance(gene, str) else gene for gene in genes]
         texts = {
-            "labels": "".join(gaf_row(symbol, "GO:0000001", id=id, synonyms=other) + "\n" for symbol, id, other in genes),
+            "labels": "".join(
+                gaf_row(symbol, "GO:0000001", id=id, synonyms=other) + "\n" for symbol, id, other in genes
+            ),
             "edges": "".join(f"{a}\t{b}\n" for a, b in zip(names, names[1:])),
             "ids": ids or "",
         }
         for name, text in texts.items():
             (tmp_path / name).write_text(text)
-        train = gp.annotate(gp.read_labels(tmp_path / "labels"), None, [gp.read_aliases(tmp_path / "ids")] if ids else [])
+        train = gp.annotate(
+            gp.read_labels(tmp_path / "labels"), None, [gp.read_aliases(tmp_path / "ids")] if ids else []
+        )
         networks = gp.build_networks(gp.read_edges(tmp_path / "edges"), train)
         return {gene for gene, count in zip(networks.genes, networks.neighbour_counts[0]) if count}, networks
 
@@ -33,7 +37,10 @@ def test_identifiers_stay_text(build):
 
 
 def test_a_stray_quote_merges_no_rows(tmp_path):
-    rows = [gaf_row(gene, "GO:0000001").replace("a name", name) for gene, name in zip("ABC", ['"5 kinase', "plain", "3\" end"])]
+    rows = [
+        gaf_row(gene, "GO:0000001").replace("a name", name)
+        for gene, name in zip("ABC", ['"5 kinase', "plain", '3" end'])
+    ]
     (tmp_path / "labels").write_text("\n".join(rows))
     assert gp.annotate(gp.read_labels(tmp_path / "labels")).genes == ["A", "B", "C"]
 
@@ -62,7 +69,9 @@ def test_prefixes_and_versions(build):
 
 
 def test_different_identifier_spaces_are_an_error(build):
-    with pytest.raises(gp.UserError, match=r"0 of 3 names match \(0.0%\). The first has 4193, 672, 7157; the second has MDM2"):
+    with pytest.raises(
+        gp.UserError, match=r"0 of 3 names match \(0.0%\). The first has 4193, 672, 7157; the second has MDM2"
+    ):
         build(["BRCA1", "MDM2", "TP53"], ["672", "4193", "7157"])
 
 
@@ -72,7 +81,12 @@ def test_a_name_wins_over_an_id_and_an_id_over_a_synonym(build):
 
 
 def test_groups_attach_by_their_best_evidence(build):
-    human = [("MDM2", "Q00987", "HDM2"), ("mdm2", "A0A1", "MDM2"), ("ARRB2", "P32121", ""), ("DKFZp686L0365", "Q68DZ5", "ARRB2")]
+    human = [
+        ("MDM2", "Q00987", "HDM2"),
+        ("mdm2", "A0A1", "MDM2"),
+        ("ARRB2", "P32121", ""),
+        ("DKFZp686L0365", "Q68DZ5", "ARRB2"),
+    ]
     ids = "4193\tMDM2\tQ00987|A0A1\n409\tARRB2\tP32121\n409\tARRB2\tQ68DZ5\n55\tNEW1\tP9\n"
     assert build(human, ["4193", "409", "55"], ids)[0] == {"MDM2", "ARRB2", "NEW1"}
 
@@ -89,7 +103,10 @@ def test_groups_attach_by_their_best_evidence(build):
     [
         "#string_protein_id\talias\tsource\n9606.ENSP01\tTP53\tEnsembl_HGNC\n9606.ENSP01\tp53\tsynonym\n9606.ENSP02\tMDM2\tEnsembl_HGNC\n",
         "!gpi-version: 1.2\nDB\tP1\tTP53\tname\tENSP01\tprotein\ttaxon:9606\t\t\t\nDB\tP2\tMDM2\tname\tENSP02\tprotein\ttaxon:9606\t\t\t\n",
-        "".join(f"9606\t{n}\t{gene}\t-\t-\tEnsembl:ENSP0{n}" + "\t-" * 10 + "\n" for n, gene in enumerate(["TP53", "MDM2"], 1)),
+        "".join(
+            f"9606\t{n}\t{gene}\t-\t-\tEnsembl:ENSP0{n}" + "\t-" * 10 + "\n"
+            for n, gene in enumerate(["TP53", "MDM2"], 1)
+        ),
         "Protein stable ID,Gene name\nENSP01,TP53\nENSP02,MDM2\n",
     ],
     ids=["string", "gpi", "gene_info", "table"],
@@ -118,8 +135,15 @@ def test_genes_that_only_networks_know_are_marked_unless_a_list_leaves_them_out(
 def test_a_name_that_is_a_formula_stays_text(cli, tmp_path):
     (tmp_path / "edges.tsv").write_text("A\t=HYPERLINK(1)\nA\t@SUM(1)\nB\tA\n")
     cli("build-networks --edges edges.tsv -o networks.h5")
-    assert {line.split("\t")[2] for line in cli("query networks.h5 --gene A").stdout.splitlines()[1:]} == {"'=HYPERLINK(1)", "'@SUM(1)", "B"}
+    assert {line.split("\t")[2] for line in cli("query networks.h5 --gene A").stdout.splitlines()[1:]} == {
+        "'=HYPERLINK(1)",
+        "'@SUM(1)",
+        "B",
+    }
 
 
 def test_ids_that_pandas_wrote_as_floats(build):
-    assert build(["TP53", "MDM2"], ["7157", "4193"], "symbol,entrez\nTP53,7157.0\nMDM2,4193.0\nNEW,\n")[0] == {"TP53", "MDM2"}
+    assert build(["TP53", "MDM2"], ["7157", "4193"], "symbol,entrez\nTP53,7157.0\nMDM2,4193.0\nNEW,\n")[0] == {
+        "TP53",
+        "MDM2",
+    }

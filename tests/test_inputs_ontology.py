@@ -100,7 +100,9 @@ def test_a_cycle_is_printed(read):
 
 
 def test_alternative_and_replaced_ids_merge_and_other_obsolete_terms_are_counted(read):
-    found = read([gaf_row("A", GROWTH), gaf_row("A", "GO:0000091"), gaf_row("B", "GO:0000092"), gaf_row("B", "GO:0000093")])
+    found = read(
+        [gaf_row("A", GROWTH), gaf_row("A", "GO:0000091"), gaf_row("B", "GO:0000092"), gaf_row("B", "GO:0000093")]
+    )
     assert labels(found) == {"A": {GROWTH}, "B": {GROWTH, BUDDING}} and len(found.gene) == 2
     assert found.sources[0].dropped == {"an obsolete term": 1}
 
@@ -158,7 +160,12 @@ def test_accessions_and_with_from_rows_merge_and_complexes_are_no_genes(read):
 
 
 GPI = "!gpi-version: 1.2\n" + "".join(f"DB\tID-{g}\t{g}\tname\t\tprotein\ttaxon:9606\t\t\t\n" for g in "ABC")
-GENE_INFO = "#tax_id\tGeneID\tSymbol" + "\tx" * 13 + "\n" + "".join(f"9606\t{n}\t{g}" + "\t-" * 13 + "\n" for n, g in enumerate("ABC", 7))
+GENE_INFO = (
+    "#tax_id\tGeneID\tSymbol"
+    + "\tx" * 13
+    + "\n"
+    + "".join(f"9606\t{n}\t{g}" + "\t-" * 13 + "\n" for n, g in enumerate("ABC", 7))
+)
 SAME = [("A", BUDDING, ""), ("B", KINASE, ""), ("C", KINASE, "NOT")]
 
 
@@ -185,7 +192,10 @@ SAME = [("A", BUDDING, ""), ("B", KINASE, ""), ("C", KINASE, "NOT")]
     ids=["gaf 1.0", "gpad 1.1", "gpad 2.0", "gene2go", "cafa", "term first", "lists"],
 )
 def test_every_label_format_gives_the_same_labels(read, rows, ids):
-    assert {gene: terms for gene, terms in labels(read(rows, ids=ids)).items() if terms} == {"A": {BUDDING, GROWTH}, "B": {KINASE}}
+    assert {gene: terms for gene, terms in labels(read(rows, ids=ids)).items() if terms} == {
+        "A": {BUDDING, GROWTH},
+        "B": {KINASE},
+    }
 
 
 def test_several_species_are_never_merged_in_silence(read):
@@ -195,9 +205,14 @@ def test_several_species_are_never_merged_in_silence(read):
     assert labels(read(rows, taxon="9606")) == {"A": {GROWTH}, "B": {KINASE}}
 
 
-@pytest.mark.parametrize("dates", [("2010-03-25", "2011-01-02"), ("25/03/2010", "02/01/2011"), ("3/25/2010", "1/2/2011")])
+@pytest.mark.parametrize(
+    "dates", [("2010-03-25", "2011-01-02"), ("25/03/2010", "02/01/2011"), ("3/25/2010", "1/2/2011")]
+)
 def test_dates_as_spreadsheets_write_them(read, dates):
-    assert read([gaf_row(gene, GROWTH, date=date) for gene, date in zip("AB", dates)]).date.tolist() == [20100325, 20110102]
+    assert read([gaf_row(gene, GROWTH, date=date) for gene, date in zip("AB", dates)]).date.tolist() == [
+        20100325,
+        20110102,
+    ]
 
 
 def test_an_ambiguous_date_is_an_error(read):
@@ -210,13 +225,17 @@ def test_gene_sets_and_other_ontologies_go_through_the_whole_pipeline(cli, files
 
     sets = {f"PATHWAY {n}": [gene for gene, own in zip(world.genes, world.module) if own == n] for n in range(12)}
     for name, step in (("old", 2), ("new", 1)):
-        (tmp_path / f"{name}.gmt").write_text("".join(f"{s}\tna\t" + "\t".join(g[::step]) + "\n" for s, g in sets.items()))
+        (tmp_path / f"{name}.gmt").write_text(
+            "".join(f"{s}\tna\t" + "\t".join(g[::step]) + "\n" for s, g in sets.items())
+        )
     cli(f"run --labels old.gmt {files.sources} --truth new.gmt --report -o sets")
     assert summary("sets/metrics")["auc_roc"] > 0.9
     assert set(table("sets/predictions.tsv")["term"]) == sets.keys()
 
     for name in ("go.obo", "old.gaf", "new.gaf"):
-        (tmp_path / name).write_text((files.folder / name).read_text().replace("GO:", "HP:").replace("biological_process", "phenotype"))
+        (tmp_path / name).write_text(
+            (files.folder / name).read_text().replace("GO:", "HP:").replace("biological_process", "phenotype")
+        )
     cli(f"run --obo go.obo --gaf old.gaf {files.sources} --aspect phenotype --truth new.gaf -o other")
     cli(f"run {files.labels} {files.sources} --aspect BP --truth {files.truth} -o go")
     assert summary("other/metrics") == summary("go/metrics")
@@ -225,7 +244,11 @@ def test_gene_sets_and_other_ontologies_go_through_the_whole_pipeline(cli, files
 def test_evidence_filters_keep_circular_evidence_out(cli, files, world):
     cli(f"annotations {files.labels} --evidence experimental --exclude-evidence imp -o train.h5")
     assert labels(gp.load("train.h5")) == {
-        gene: terms for gene, terms in world.labels([row for row in world.old if row[2] == "IDA"]).items() if gene < "Y140W"
+        gene: terms
+        for gene, terms in world.labels([row for row in world.old if row[2] == "IDA"]).items()
+        if gene < "Y140W"
     }
-    command = f"evaluate {files.scores} --train {files.train} --truth {files.truth} --exclude-truth-evidence IDA -o metrics"
+    command = (
+        f"evaluate {files.scores} --train {files.train} --truth {files.truth} --exclude-truth-evidence IDA -o metrics"
+    )
     assert "adds nothing" in cli(command, fails=True).stderr

@@ -27,7 +27,9 @@ def source(tmp_path):
 
 def edges(source):
     return {
-        records.name: list(records.table[[c for c in ("a", "b", "weight") if c in records.table]].itertuples(False, None))
+        records.name: list(
+            records.table[[c for c in ("a", "b", "weight") if c in records.table]].itertuples(False, None)
+        )
         for records in gp.read_edges(source)
     }
 
@@ -94,7 +96,10 @@ def test_profiles_in_any_layout(source, layout):
         matrix("gene\t0\t10\t20\t30"),
         matrix("YORF\tNAME\tGWEIGHT\tw\tx\ty\tz\nEWEIGHT\t\t\t1\t1\t1\t1", "a name", "1"),
         matrix("#1.2\n3\t4\nName\tDescription\tw\tx\ty\tz", "na"),
-        matrix('!Series_title\t"x"\n!series_matrix_table_begin\n"ID_REF"\t"GSM1"\t"GSM2"\t"GSM3"\t"GSM4"', after="!series_matrix_table_end"),
+        matrix(
+            '!Series_title\t"x"\n!series_matrix_table_begin\n"ID_REF"\t"GSM1"\t"GSM2"\t"GSM3"\t"GSM4"',
+            after="!series_matrix_table_end",
+        ),
         matrix("gene\tnote\tw\tx\ty\tz", "some text"),
     ],
     ids=["no header", "R", "numbers", "times", "PCL", "GCT", "GEO", "text column"],
@@ -124,7 +129,11 @@ def test_probes_map_through_an_alias_table(source):
 @pytest.mark.parametrize(
     ("read", "text", "cause"),
     [
-        (gp.read_profiles, '!series_matrix_table_begin\n"ID_REF"\t"GSM1"\n!series_matrix_table_end\n', "table is empty"),
+        (
+            gp.read_profiles,
+            '!series_matrix_table_begin\n"ID_REF"\t"GSM1"\n!series_matrix_table_end\n',
+            "table is empty",
+        ),
         (gp.read_profiles, matrix("#1.2\n5\t4\nName\tDescription\tw\tx\ty\tz", "na"), "declares 5 rows"),
         (gp.read_profiles, "^DATABASE = Geo\n!Database_name = GEO\nID_REF\tIDENTIFIER\tGSM1\n1_at\tA1\t0.5\n", "SOFT"),
         (gp.read_edges, "A\tB\t1,250\nB\tC\t2,500\n", "decimal comma or a thousands separator"),
@@ -162,9 +171,21 @@ def test_string_channels_and_cut_off(source):
 
 
 def test_biogrid_keeps_types_and_species_apart(source):
-    headings = [f"{what} Interactor {end}" for what in ("Entrez Gene", "Systematic Name", "Official Symbol") for end in "AB"]
-    header = ["#BioGRID Interaction ID", *headings, "Experimental System Type", "Organism ID Interactor A", "Organism ID Interactor B"]
-    rows = [("A", "B", "physical", 9606, 9606), ("B", "C", "genetic", 9606, 9606), ("A", "tat", "physical", 9606, 11676)]
+    headings = [
+        f"{what} Interactor {end}" for what in ("Entrez Gene", "Systematic Name", "Official Symbol") for end in "AB"
+    ]
+    header = [
+        "#BioGRID Interaction ID",
+        *headings,
+        "Experimental System Type",
+        "Organism ID Interactor A",
+        "Organism ID Interactor B",
+    ]
+    rows = [
+        ("A", "B", "physical", 9606, 9606),
+        ("B", "C", "genetic", 9606, 9606),
+        ("A", "tat", "physical", 9606, 11676),
+    ]
     text = "\n".join(["\t".join(header), *("\t".join(map(str, [1, 2, 3, "-", "-", *row])) for row in rows)])
     with pytest.raises(gp.UserError, match="several species"):
         edges(source(text))
@@ -177,7 +198,9 @@ def test_mitab(source):
 
     text = row("uniprotkb:P1-2", "uniprotkb:P2") + row("entrez gene/locuslink:7|biogrid:9", "uniprotkb:P2")
     text += row("uniprotkb:P1", 'chebi:"CHEBI:1"', -2) + row("uniprotkb:P1", "uniprotkb:P3", negative="true")
-    assert edges(source(text + row("uniprotkb:P1", "uniprotkb:M1", 10090), taxon="9606")) == {"source": [("P1", "P2"), ("7", "P2")]}
+    assert edges(source(text + row("uniprotkb:P1", "uniprotkb:M1", 10090), taxon="9606")) == {
+        "source": [("P1", "P2"), ("7", "P2")]
+    }
 
 
 def test_genemania_networks(source):
@@ -185,7 +208,11 @@ def test_genemania_networks(source):
 
 
 def scan(gene, signature, entry=""):
-    return "\t".join([gene, "0" * 32, "300", "Pfam", signature, "text", "1", "9", "1E-9", "T", "01-01-2020"]) + entry + "\n"
+    return (
+        "\t".join([gene, "0" * 32, "300", "Pfam", signature, "text", "1", "9", "1E-9", "T", "01-01-2020"])
+        + entry
+        + "\n"
+    )
 
 
 @pytest.mark.parametrize(
@@ -207,7 +234,10 @@ def test_attribute_formats(source, name, text):
 def test_dropped_rows_are_counted_and_listed(cli, tmp_path):
     (tmp_path / "ppi.tsv").write_text(CLEAN + "A1\tA1\t1\nA1\tC3\t-1\nB2\tD4\tNaN\nB2\tD4\tinf\nB2\tA1\t0.1\n")
     log = cli("build-networks --edges ppi.tsv --dropped dropped.tsv -o networks.h5").stderr
-    assert all(text in log for text in ("9 rows", "dropped 1: a self-loop (line 5)", "dropped 2: a missing", "4 edges among 4 genes"))
+    assert all(
+        text in log
+        for text in ("9 rows", "dropped 1: a self-loop (line 5)", "dropped 2: a missing", "4 edges among 4 genes")
+    )
     dropped = table("dropped.tsv").set_index("line")
     assert sorted(dropped.index) == [5, 6, 7, 8] and dropped.loc[6, "row"] == "A1 C3 -1"
 

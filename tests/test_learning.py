@@ -18,7 +18,10 @@ def test_the_panel_forest_gives_lightgbms_scores():
     rows = features.reshape(6, -1).T
     labels = rows[:, 0] * rows[:, 1] + rows[:, 5] + draw.normal(size=len(rows)) > 0
     options = [{"num_leaves": 16}, {"num_leaves": 3}, {"min_data_in_leaf": 10**5}]
-    boosters = [lightgbm.train({"objective": "binary", "verbose": -1} | own, lightgbm.Dataset(rows, labels), 30) for own in options]
+    boosters = [
+        lightgbm.train({"objective": "binary", "verbose": -1} | own, lightgbm.Dataset(rows, labels), 30)
+        for own in options
+    ]
     expected = np.mean([booster.predict(rows, raw_score=True) for booster in boosters], axis=0)
     np.testing.assert_allclose(Forest.of(boosters).margins(features).ravel(), expected, atol=1e-5)
 
@@ -31,7 +34,9 @@ def test_probabilities_are_calibrated_although_wrong_pairs_were_sampled():
     kept = np.flatnonzero(gained | (draw.random(true.shape) < chances))
     lesson = Lesson("", values.T[kept], gained[kept], chances[kept], kept // 32, kept % 32)
     ranker = Ranker.fit([lesson], 0, gp.Executor())
-    found = 1 / (1 + np.exp(-ranker.slope * ranker.forest.margins(values.reshape(4, -1, 32)).ravel() - ranker.intercept))
+    found = 1 / (
+        1 + np.exp(-ranker.slope * ranker.forest.margins(values.reshape(4, -1, 32)).ravel() - ranker.intercept)
+    )
     for low, high in ((0.003, 0.03), (0.03, 0.2), (0.2, 1)):
         inside = (low < found) & (found <= high)
         assert found[inside].mean() == pytest.approx(true[inside].mean(), rel=0.1)
@@ -60,9 +65,13 @@ def test_no_term_is_more_likely_than_its_parent(learned):
 
 def test_exports_mark_candidates_that_have_the_term_by_iea(cli, files, world):
     cli(f"export {files.scores} --new-only -o all.tsv")
-    electronic = world.labels([(gene, term, "IDA", *rest) for gene, term, evidence, *rest in world.old if evidence == "IEA"])
+    electronic = world.labels(
+        [(gene, term, "IDA", *rest) for gene, term, evidence, *rest in world.old if evidence == "IEA"]
+    )
     rows = table("all.tsv")
-    assert rows["iea"].tolist() == ["yes" if term in electronic[gene] else "no" for gene, term in zip(rows["gene"], rows["term"])]
+    assert rows["iea"].tolist() == [
+        "yes" if term in electronic[gene] else "no" for gene, term in zip(rows["gene"], rows["term"])
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +86,10 @@ def test_without_iea_the_iea_rows_play_no_part_and_threads_change_nothing(larger
     moved = replace(train, term=np.where(train.with_evidence("IEA"), np.roll(train.term, 5), train.term))
     caplog.set_level("INFO", "gopredict")
     for name, annotations, threads in (("one", train, 1), ("other", moved, 3)):
-        gp.save(gp.rerank(annotations, *rest, settings=gp.LearningSettings(iea=False), executor=gp.Executor(threads)), tmp_path / name)
+        gp.save(
+            gp.rerank(annotations, *rest, settings=gp.LearningSettings(iea=False), executor=gp.Executor(threads)),
+            tmp_path / name,
+        )
     assert "learned from" in caplog.text
     assert contents(tmp_path / "one") == contents(tmp_path / "other")
     assert (gp.rerank(train, *rest).scores != gp.load(tmp_path / "one").scores[:]).any()
@@ -93,4 +105,6 @@ def test_with_no_dates_it_says_what_it_did(larger, caplog):
 def test_with_too_little_data_it_only_calibrates(cli, files):
     assert "too few to learn from" in cli(f"rerank {files.scores} -o learned.h5").stderr
     cli(f"evaluate learned.h5 --train {files.train} --truth {files.truth} -o metrics")
-    assert summary("metrics", "BP")["auc_roc"] == pytest.approx(summary(files.out / "metrics", "BP")["auc_roc"], abs=0.02)
+    assert summary("metrics", "BP")["auc_roc"] == pytest.approx(
+        summary(files.out / "metrics", "BP")["auc_roc"], abs=0.02
+    )

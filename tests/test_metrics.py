@@ -62,12 +62,23 @@ WORLDS = [World(seed, genes=genes, terms=14, modules=3) for seed, genes in ((1, 
 
 
 @settings(max_examples=25)
-@given(st.sampled_from(WORLDS), st.integers(0, 10**6), st.sampled_from([0.02, 0.2, 1]), st.sampled_from([1, 4, 30]), st.booleans())
+@given(
+    st.sampled_from(WORLDS),
+    st.integers(0, 10**6),
+    st.sampled_from([0.02, 0.2, 1]),
+    st.sampled_from([1, 4, 30]),
+    st.booleans(),
+)
 @example(WORLDS[0], 0, 0, 4, False)
 def test_every_metric_matches_its_literal_transcription(world, seed, density, levels, keep_known):
     train, _, truth = world.read
-    draw, scope = np.random.default_rng(seed), {term for term in world.parents if world.aspect[term] == "P" and world.parents[term]}
-    predicted = {g: {t: float(draw.integers(levels) - 2) for t in sorted(scope) if draw.random() < density} for g in world.genes}
+    draw, scope = (
+        np.random.default_rng(seed),
+        {term for term in world.parents if world.aspect[term] == "P" and world.parents[term]},
+    )
+    predicted = {
+        g: {t: float(draw.integers(levels) - 2) for t in sorted(scope) if draw.random() < density} for g in world.genes
+    }
     rows = [(gene, term, score) for gene, scores in predicted.items() for term, score in scores.items()]
     rows += [(gene, "GO:2000001", 1.0) for gene in world.genes]
     records = Records("mine", "predictions", pd.DataFrame(rows, columns=["gene", "term", "score"]))
@@ -77,7 +88,9 @@ def test_every_metric_matches_its_literal_transcription(world, seed, density, le
     labels = world.labels()
     known = {gene: set() if keep_known else labels[gene] for gene in world.genes}
     direct = world.direct([row for row in world.old + world.later if row[2] != "TAS"])
-    expected = literal_metrics.every_metric(world, scope, direct, known, predicted, *literal_metrics.information(world, labels))
+    expected = literal_metrics.every_metric(
+        world, scope, direct, known, predicted, *literal_metrics.information(world, labels)
+    )
     assert expected.keys() == {entry.name for entry in all_metrics((3,))}
     assert found[list(expected)].to_dict() == pytest.approx(expected, abs=1e-9, nan_ok=True)
 
@@ -87,6 +100,8 @@ def test_a_perfect_ranking_scores_1_at_any_scale(world, low, high):
     train, _, truth = world.read
     true = world.labels([row for row in world.old + world.later if row[2] != "TAS"])
     rows = [(gene, term, high if term in true[gene] else low) for gene in world.genes for term in world.parents]
-    results = gp.evaluate(Records("mine", "predictions", pd.DataFrame(rows, columns=["gene", "term", "score"])), truth, train)
+    results = gp.evaluate(
+        Records("mine", "predictions", pd.DataFrame(rows, columns=["gene", "term", "score"])), truth, train
+    )
     found = [results.value(name, "BP") for name in ("fmax", "weighted_fmax", "auc_roc", "average_precision", "smin")]
     assert found == [1, 1, 1, 1, 0]

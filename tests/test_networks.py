@@ -51,7 +51,9 @@ def test_attributes_match_the_dense_transform():
     has = has[has.any(axis=1)][:, has.any(axis=0)]
     frequency = has.mean(axis=0)
     expected = literal.network(np.corrcoef(np.where(has, -np.log(frequency), np.log(1 - frequency))), 100)
-    frame = pd.DataFrame([(names(50)[gene], f"F{feature}") for gene, feature in np.argwhere(has)], columns=["gene", "feature"])
+    frame = pd.DataFrame(
+        [(names(50)[gene], f"F{feature}") for gene, feature in np.argwhere(has)], columns=["gene", "feature"]
+    )
     np.testing.assert_allclose(built("attributes", frame)[0], expected, atol=1e-5)
 
 

@@ -23,18 +23,25 @@ def module(world, number):
 def test_a_list_is_weighted_and_propagated_as_stated(world, size):
     networks, genes = world.read[1], module(world, 3)[:size]
     inside = np.isin(world.genes, genes)
-    fitted, pairs = literal.per_term(world.layers, np.flatnonzero(inside), np.flatnonzero(~inside)), size * (size - 1) / 2
+    fitted, pairs = (
+        literal.per_term(world.layers, np.flatnonzero(inside), np.flatnonzero(~inside)),
+        size * (size - 1) / 2,
+    )
     weights = (pairs * fitted + 10 / 3) / (pairs + 10)
     expected = dict(zip(world.genes, literal.scores(np.tensordot(weights, world.layers, 1), 2.0 * inside - 1)))
     found = gp.query(networks, gp.bias_of_lists({"mine": genes}, networks), top=10).table()
     np.testing.assert_allclose(found["score"], [expected[gene] for gene in found["gene"]], atol=1e-5)
-    np.testing.assert_allclose(found["score"], sorted((expected[g] for g in world.genes if g not in genes))[:-11:-1], atol=1e-5)
+    np.testing.assert_allclose(
+        found["score"], sorted(expected[g] for g in world.genes if g not in genes)[:-11:-1], atol=1e-5
+    )
 
 
 def test_options_a_file_stdin_and_a_set_give_the_same_hits(cli, files, world, tmp_path):
     genes = module(world, 5)[::2]
     (tmp_path / "list.txt").write_text("gene\n" + "\n".join(genes).lower())
-    (tmp_path / "sets.gmt").write_text("".join(f"m{n}\t\t" + "\t".join(module(world, n)[::2]) + "\n" for n in range(12)))
+    (tmp_path / "sets.gmt").write_text(
+        "".join(f"m{n}\t\t" + "\t".join(module(world, n)[::2]) + "\n" for n in range(12))
+    )
     command = f"query {files.networks} --top 8"
     expected = printed(cli(f"{command} --gene {' --gene '.join(genes)}"))
     assert len(set(expected["gene"]) & set(module(world, 5))) >= 4
@@ -51,15 +58,22 @@ def test_unknown_names_come_with_near_matches(cli, files):
 
 
 def test_a_term_by_id_or_name(cli, files, world):
-    by_id, by_name = (cli(f"query {files.networks} --train {files.train} --term {t}") for t in ("GO:1000003", "'Function 1000003'"))
+    by_id, by_name = (
+        cli(f"query {files.networks} --train {files.train} --term {t}") for t in ("GO:1000003", "'Function 1000003'")
+    )
     assert by_id.stdout == by_name.stdout
     hits = printed(by_id)
     assert len(hits) == 50 and not set(hits["gene"]) & literal.Labels(world).having["GO:1000003"]
-    np.testing.assert_allclose(hits[["own_prior", "from_known_genes", "from_other_priors"]].sum(axis=1), hits["score"], atol=2e-5)
+    np.testing.assert_allclose(
+        hits[["own_prior", "from_known_genes", "from_other_priors"]].sum(axis=1), hits["score"], atol=2e-5
+    )
 
 
 def test_a_genes_functions_are_new_and_none_is_above_another(cli, files, world):
-    hits, scores = printed(cli(f"query {files.scores} --gene Y010W --gene Y020W --top 8 --explain")), gp.load(files.scores)
+    hits, scores = (
+        printed(cli(f"query {files.scores} --gene Y010W --gene Y020W --top 8 --explain")),
+        gp.load(files.scores),
+    )
     for gene, rows in hits.groupby("gene"):
         column = dict(zip(scores.terms, scores.scores[:, scores.genes.index(gene)]))
         assert rows["score"].tolist() == pytest.approx(sorted((column[term] for term in rows["term"]), reverse=True))
@@ -67,7 +81,9 @@ def test_a_genes_functions_are_new_and_none_is_above_another(cli, files, world):
         assert all(world.ancestors(term) & set(rows["term"]) == {term} for term in rows["term"])
         best = max(set(column) - world.labels()[gene], key=column.get)
         assert any(best in world.ancestors(term) for term in rows["term"])
-    np.testing.assert_allclose(hits[["own_prior", "from_known_genes", "from_other_priors"]].sum(axis=1), hits["score"], atol=2e-5)
+    np.testing.assert_allclose(
+        hits[["own_prior", "from_known_genes", "from_other_priors"]].sum(axis=1), hits["score"], atol=2e-5
+    )
 
 
 @pytest.mark.parametrize("weighting", ["swsn", "per-term"])
@@ -76,7 +92,9 @@ def test_the_parts_add_up_to_the_score_and_match_a_dense_inverse(world, weightin
     bias, settings = gp.label_bias(train, settings=gp.BiasSettings(pseudocount=2)), gp.SolveSettings(mu=0.3)
     composite = gp.combine(networks, bias, weighting)
     scores = gp.solve(composite, bias, settings)
-    terms, genes = np.nonzero((np.random.default_rng(0).random(scores.scores.shape) < 0.01) & (scores.bias.positives.toarray() == 0))
+    terms, genes = np.nonzero(
+        (np.random.default_rng(0).random(scores.scores.shape) < 0.01) & (scores.bias.positives.toarray() == 0)
+    )
     parts = Explainer.of(networks, composite, bias, settings).explain(terms, genes, gp.Executor())
     np.testing.assert_allclose(parts.own + parts.networks.sum(axis=1), scores.scores[terms, genes], atol=3e-5)
     for hit, (term, gene) in enumerate(zip(terms, genes)):
@@ -112,7 +130,9 @@ def test_hidden_genes_lose_the_term_and_everything_below_it(world):
 
 def test_confidence_tells_a_module_from_a_random_list(world):
     networks = world.read[1]
-    bias = gp.bias_of_lists({"module": module(world, 3), "random": world.genes[::8], "short": world.genes[:4]}, networks)
+    bias = gp.bias_of_lists(
+        {"module": module(world, 3), "random": world.genes[::8], "short": world.genes[:4]}, networks
+    )
     degrees = networks.neighbour_counts.sum(axis=0)
 
     def fit(left):

@@ -14,7 +14,9 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     World(0, genes=200, terms=70, modules=25).write(folder)
     for file in folder.iterdir():
-        file.write_text(file.read_text().replace("Y010W", EVIL).replace("function 1000007", "<img src=x onerror=hacked=1>"))
+        file.write_text(
+            file.read_text().replace("Y010W", EVIL).replace("function 1000007", "<img src=x onerror=hacked=1>")
+        )
     sources = f"--edges {folder}/ppi.tsv:name=<b>ppi --profiles {folder}/expression.tsv"
     invoke(f"run --obo {folder}/go.obo --gaf {folder}/old.gaf {sources} --truth {folder}/new.gaf -o {folder}")
     invoke(f"tune {folder}/networks.h5 {folder}/train.h5 --mus 0.5 --growths 0 -o {folder}/tuning")
@@ -26,7 +28,9 @@ def folder(tmp_path_factory):
 
 def test_the_page_holds_every_result_and_no_raw_markup(folder):
     page = (folder / "report.html").read_text()
-    assert all(text in page for text in ("Tuning", "Which metrics to trust", "lost without it", "old.gaf", "&lt;b&gt;ppi"))
+    assert all(
+        text in page for text in ("Tuning", "Which metrics to trust", "lost without it", "old.gaf", "&lt;b&gt;ppi")
+    )
     assert page.count("data:image/png") == 4
     assert EVIL not in page and "<b>" not in page and "<img src=x" not in page
 
@@ -57,7 +61,9 @@ def test_in_a_browser(folder):
         page.goto((folder / "report.html").as_uri())
 
         def column(table, number):
-            return page.locator(f"#{table} tbody td:nth-child({number})").evaluate_all("cells => cells.map(c => c.firstChild.data)")
+            return page.locator(f"#{table} tbody td:nth-child({number})").evaluate_all(
+                "cells => cells.map(c => c.firstChild.data)"
+            )
 
         page.click("#more")
         for falling in (True, False):

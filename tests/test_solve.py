@@ -32,7 +32,9 @@ def test_the_reported_residual_is_the_true_one(shared, solver):
     bias, composite, matrix, biases = shared
     found = gp.solve(composite, bias, gp.SolveSettings(solver=solver, tolerance=1e-3))
     residual = (biases + 1) / 2 - literal.system(matrix) @ found.scores.T
-    assert found.effort.residual_norm == pytest.approx(np.linalg.norm(residual), rel=0.02, abs=3e-6)  # scores are stored as float32
+    assert found.effort.residual_norm == pytest.approx(
+        np.linalg.norm(residual), rel=0.02, abs=3e-6
+    )  # scores are stored as float32
     assert found.effort.flops > 2 * np.count_nonzero(matrix) * found.effort.most_iterations > 0
 
 
@@ -43,7 +45,9 @@ def test_per_term_composites(world, solver):
     composite = gp.combine(networks, bias, "per-term")
     found = gp.solve(composite, bias, gp.SolveSettings(solver=solver))
     for term, weights, row in zip(bias.term_ids, composite.weights, found.scores):
-        expected = literal.scores(np.tensordot(weights, world.layers, 1), labels.plain(term, labels.negatives(term, "all")))
+        expected = literal.scores(
+            np.tensordot(weights, world.layers, 1), labels.plain(term, labels.negatives(term, "all"))
+        )
         assert np.abs(row - expected).max() < 1e-5
 
 

@@ -33,7 +33,8 @@ def test_held_out_annotations_reach_neither_priors_negatives_nor_weights(world):
     scrambled = replace(whole, term=np.where(whole.date > 20120101, np.roll(whole.term, 7), whole.term))
     settings = gp.TuningSettings(metrics=("fmax",)), gp.SplitSettings(date=20120101)
     one, other = (
-        tuning_job(networks, train, gp.TermChoice(), *settings, "swsn", None, None).work.args[0][0] for train in (whole, scrambled)
+        tuning_job(networks, train, gp.TermChoice(), *settings, "swsn", None, None).work.args[0][0]
+        for train in (whole, scrambled)
     )
     assert (one.questions.true.sum(axis=0) != other.questions.true.sum(axis=0)).any()
     assert (one.priors.amounts(8, 0.01) != other.priors.amounts(8, 0.01)).nnz == 0

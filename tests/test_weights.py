@@ -71,4 +71,7 @@ def test_given_and_equal_weights(cli, files, tmp_path):
     cli(f"combine {files.networks} {files.bias} --weighting equal -o equal.h5")
     assert table("equal.weights.tsv")["weight"].tolist() == pytest.approx([1 / 3] * 3)
     (tmp_path / "given.csv").write_text("ppi,3\nexpression,1\n")
-    assert "differ in domains" in cli(f"combine {files.networks} {files.bias} --weights given.csv -o x.h5", fails=True).stderr
+    assert (
+        "differ in domains"
+        in cli(f"combine {files.networks} {files.bias} --weights given.csv -o x.h5", fails=True).stderr
+    )

@@ -81,7 +81,11 @@ class World:
         ]
         self.profiles = (draw.normal(size=(modules, 10))[self.module] + draw.normal(size=(genes, 10))).round(3)
         self.domains = sorted(
-            {(g, f"PF{(3 * m + draw.integers(5)):05}") for g, m in zip(self.genes[::2], self.module[::2]) for _ in range(2)}
+            {
+                (g, f"PF{(3 * m + draw.integers(5)):05}")
+                for g, m in zip(self.genes[::2], self.module[::2])
+                for _ in range(2)
+            }
         )
 
     def ancestors(self, term):
@@ -101,7 +105,9 @@ class World:
     def write(self, folder):
         stanzas = [
             f"[Term]\nid: {term}\nname: function {term[3:]}\nnamespace: {NAMESPACES[self.aspect[term]]}\n"
-            + "".join(f"{'relationship: part_of' if at else 'is_a:'} {parent}\n" for at, parent in enumerate(sorted(parents)))
+            + "".join(
+                f"{'relationship: part_of' if at else 'is_a:'} {parent}\n" for at, parent in enumerate(sorted(parents))
+            )
             for term, parents in self.parents.items()
         ]
         (folder / "go.obo").write_text("format-version: 1.2\ndata-version: 2015-01-01\n\n" + "\n".join(stanzas))

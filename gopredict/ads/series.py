@@ -64,7 +64,9 @@ class Series:
         questions = questions.of_genes(np.sort(sample))
         log.info("%s genes with %s direct annotations", f"{len(sample):,}", f"{questions.direct.nnz:,}")
         frequencies = annotations.term_sizes / (annotations.annotated.sum() + 1)
-        return cls(questions, Information.of(annotations), frequencies, Diluter.of(questions, settings), metrics, settings)
+        return cls(
+            questions, Information.of(annotations), frequencies, Diluter.of(questions, settings), metrics, settings
+        )
 
     @property
     def levels(self) -> list[float]:
@@ -116,7 +118,10 @@ class Series:
                 yield f"sets/noise-{noise:g}-repetition-{repetition + 1}", table
 
     def _pairs(self, genes: Array, terms: Array) -> dict[str, Any]:
-        return {"gene": pick(self.questions.genes, genes.tolist()), "term": pick(self.questions.ontology.ids, terms.tolist())}
+        return {
+            "gene": pick(self.questions.genes, genes.tolist()),
+            "term": pick(self.questions.ontology.ids, terms.tolist()),
+        }
 
 
 @dataclass(frozen=True)

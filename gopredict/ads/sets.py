@@ -72,7 +72,9 @@ class Diluter:
         negatives = _draw_negatives(self.related, self.pool, settings.negatives_per_gene, random)
         means = np.repeat([settings.score_mean, -settings.score_mean], [size, negatives.size])
         owners = np.repeat(np.arange(len(negatives), dtype=np.int32), settings.negatives_per_gene)
-        return Rows(np.append(genes, owners), np.append(terms, negatives), random.normal(means, settings.score_sd), swapped)
+        return Rows(
+            np.append(genes, owners), np.append(terms, negatives), random.normal(means, settings.score_sd), swapped
+        )
 
     def false_positives(self, name: str, frequencies: Array) -> Rows:
         """The same number of terms for every gene, scored by their frequency among the annotated genes."""

@@ -22,15 +22,22 @@ class Dilution:
     summary: pd.DataFrame
 
 
-def summarise(scores: pd.DataFrame, false_positives: pd.DataFrame, directions: dict[str, str], aspects: str) -> Dilution:
+def summarise(
+    scores: pd.DataFrame, false_positives: pd.DataFrame, directions: dict[str, str], aspects: str
+) -> Dilution:
     reached = scores.groupby("noise")["noise_reached"].median()
     short = reached.index.to_numpy() - reached > _SHORTFALL_WORTH_A_WARNING
-    for asked, found in reached[short].items():
+    # The levels that fall short are alike, so they share one signal.
+    most = reached[short].median().round(3) if short.any() else np.nan
+    if short.any():
+        levels = ", ".join(f"{level:g}" for level in reached.index[short])
         log.warning(
-            "noise %g cannot be reached: no valid swap is left at %.3f, so that level's signal is %.3f",
-            *(asked, found, 1 - found),
+            "noise %s cannot be reached: no valid swap is left at %.3f, so the signal there is %.3f",
+            levels,
+            most,
+            1 - most,
         )
-    signals = 1 - reached.round(3).where(short, reached.index.to_numpy())
+    signals = 1 - reached.index.to_series().mask(short, most)
     scores.insert(3, "signal", scores["noise"].map(signals).round(9))
     rows = []
     for name, direction in directions.items():
@@ -44,7 +51,9 @@ def summarise(scores: pd.DataFrame, false_positives: pd.DataFrame, directions: d
         # A constant does not follow the signal at all; a metric that is never defined has no RC.
         rc = values.rank().corr(scores["signal"].rank()) if values.nunique() > 1 else 0 * values.mean()
         fps = np.max(list(faked.values()))
-        rows.append({"aspect": aspects, "metric": name, "value": rc - fps, "rc": rc, "fps": fps, **faked, "better": direction})
+        rows.append(
+            {"aspect": aspects, "metric": name, "value": rc - fps, "rc": rc, "fps": fps, **faked, "better": direction}
+        )
     summary = pd.DataFrame(rows).sort_values("value", ascending=False, kind="stable", ignore_index=True)
     return Dilution(scores, false_positives, summary)
 

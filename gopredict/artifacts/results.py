@@ -34,7 +34,9 @@ class ResultFolder:
             raise UserError(f"{folder}: holds no results of {', '.join(_TABLES)}")
         with reading(str(folder)):
             tables = {
-                name: pd.read_csv(path, sep="\t", dtype=_TEXT, quoting=csv.QUOTE_NONE, keep_default_na=False, na_values=["NA"])
+                name: pd.read_csv(
+                    path, sep="\t", dtype=_TEXT, quoting=csv.QUOTE_NONE, keep_default_na=False, na_values=["NA"]
+                )
                 for name in _TABLES[kind]
                 if (path := folder / f"{name}.tsv").is_file()
             }

@@ -84,7 +84,9 @@ def bias_for_terms(train: Annotations, terms: Array, settings: BiasSettings, ora
         members=compact(train.labels.T.tocsr()[used]),
         leaves=compact(train.leaves[:, used]),
         terms=np.searchsorted(used, terms).astype(np.int32),
-        denied=without(pattern(ontology.ancestors[terms] @ train.denied.T), spared) if settings.not_negatives else nothing,
+        denied=without(pattern(ontology.ancestors[terms] @ train.denied.T), spared)
+        if settings.not_negatives
+        else nothing,
         spared=spared,
         electronic=of_terms(train.electronic),
         settings=settings,

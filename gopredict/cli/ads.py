@@ -20,11 +20,15 @@ _COUNT, _SPREAD = click.IntRange(min=0), click.FloatRange(0, 1e6)
     o.artifact("train", metavar="ANNOTATIONS"),
     o.aspect,
     o.option("--sample", type=_COUNT, default=AdsSettings.sample, help="Genes to draw; 0 takes all."),
-    o.option("--levels", type=click.IntRange(2, 10001), default=AdsSettings.levels, help="Noise levels, evenly from 0 to 1."),
+    o.option(
+        "--levels", type=click.IntRange(2, 10001), default=AdsSettings.levels, help="Noise levels, evenly from 0 to 1."
+    ),
     o.option("--noise", type=SHARES, help="These noise levels instead."),
     o.option("--repetitions", type=POSITIVE, default=AdsSettings.repetitions, help="Sets at each level."),
     o.option("--negatives-per-gene", type=_COUNT, default=AdsSettings.negatives_per_gene, help="Wrong terms added."),
-    o.option("--score-mean", type=_SPREAD, default=AdsSettings.score_mean, help="Mean score; negatives get minus this."),
+    o.option(
+        "--score-mean", type=_SPREAD, default=AdsSettings.score_mean, help="Mean score; negatives get minus this."
+    ),
     o.option("--score-sd", type=_SPREAD, default=AdsSettings.score_sd, help="Standard deviation of the scores."),
     o.option(
         "--noise-threshold",
@@ -33,7 +37,12 @@ _COUNT, _SPREAD = click.IntRange(min=0), click.FloatRange(0, 1e6)
         help="A term is noise below this Jaccard index of ancestors.",
     ),
     o.option("--parents", type=_COUNT, default=AdsSettings.parents, help="Nearest ancestors that a term may shift to."),
-    o.option("--false-positive-terms", type=POSITIVE, default=AdsSettings.false_positive_terms, help="Terms a gene in those sets."),
+    o.option(
+        "--false-positive-terms",
+        type=POSITIVE,
+        default=AdsSettings.false_positive_terms,
+        help="Terms a gene in those sets.",
+    ),
     o.min_term_size(AdsSettings.min_term_size),
     o.metrics,
     o.list_metrics,

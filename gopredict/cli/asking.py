@@ -26,7 +26,16 @@ from gopredict.settings import SolveSettings, TermChoice
 from gopredict.weighting.combine import weight_table
 
 log = logging.getLogger(__name__)
-_ONLY_FOR_TERMS = ("term_name", "aspect", "iea", "network_only", "own_prior", "from_known_genes", "from_other_priors", "leading_annotations")
+_ONLY_FOR_TERMS = (
+    "term_name",
+    "aspect",
+    "iea",
+    "network_only",
+    "own_prior",
+    "from_known_genes",
+    "from_other_priors",
+    "leading_annotations",
+)
 
 
 def answer(w: Workspace) -> None:
@@ -76,7 +85,9 @@ def _candidates(w: Workspace, networks: Networks, bias: Bias, for_terms: bool) -
     table = found.table(single if w["explain"] is None else w["explain"], w.executor)
     del table["known"]
     if not for_terms:
-        table = {"set" if name == "term" else name: cells for name, cells in table.items() if name not in _ONLY_FOR_TERMS}
+        table = {
+            "set" if name == "term" else name: cells for name, cells in table.items() if name not in _ONLY_FOR_TERMS
+        }
     if w["export_weights"]:
         w.table(w["export_weights"], weight_table(found.composite))
     if single:

@@ -27,7 +27,9 @@ def run_chain(w: Workspace, folder: Path) -> None:
     weighting, parameters = choices.weighting(w, method.weighting), choices.tuned_parameters(w)
     method = _with_options(w, method, parameters)
     if w["tune"] and (parameters or (method.bias.bias, method.bias.negatives) != ("albias", "prior")):
-        raise UserError("--tune finds the parameters of ALBias with prior negatives: drop --params, --bias or --negatives")
+        raise UserError(
+            "--tune finds the parameters of ALBias with prior negatives: drop --params, --bias or --negatives"
+        )
     reader = Reader(w)
     train = reader.annotations()
     networks = reader.network_job(train, ()).run(w.executor)
@@ -62,11 +64,16 @@ def run_chain(w: Workspace, folder: Path) -> None:
         from gopredict.querying.explain import Explainer
         from gopredict.report.page import render
 
-        explainer, sources = Explainer.of(networks, composite, scores.bias, scores.settings), train.sources + networks.sources
+        explainer, sources = (
+            Explainer.of(networks, composite, scores.bias, scores.settings),
+            train.sources + networks.sources,
+        )
         with w.text(folder / "report.html") as file:
             file.write(render(scores, explainer, sources, w.provenance, results, _CANDIDATES_IN_REPORT, w.executor))
     log.info("the best new genes of each term are in %s", folder / "predictions.tsv")
 
 
 def _with_options(w: Workspace, method: Method, parameters: dict[str, float]) -> Method:
-    return replace(method, **{part: w.settings(getattr(method, part), **parameters) for part in ("bias", "solve", "learning")})
+    return replace(
+        method, **{part: w.settings(getattr(method, part), **parameters) for part in ("bias", "solve", "learning")}
+    )

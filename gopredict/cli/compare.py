@@ -21,7 +21,12 @@ if TYPE_CHECKING:
     o.taxon,
     o.terms,
     o.option("--method", "methods", multiple=True, metavar="NAME[:KEY=VALUE]", help=f"One of {', '.join(METHODS)}."),
-    o.words("--study", "studies", metavar="NAMES", help=f"Sets of methods: {', '.join(STUDIES)}.  [default: all but networks]"),
+    o.words(
+        "--study",
+        "studies",
+        metavar="NAMES",
+        help=f"Sets of methods: {', '.join(STUDIES)}.  [default: all but networks]",
+    ),
     o.option("--curve-term", multiple=True, metavar="ID", help="Draw ROC and PR curves for this term."),
     o.metrics,
     o.cutoffs,
@@ -59,14 +64,18 @@ def command(w: Workspace) -> None:
     groups |= {name: study(name, networks.names) for name in w["studies"] or ([] if groups else STUDIES[:-1])}
     methods = {name: method for group in groups.values() for name, method in group.items()}
     if w.typed("seed"):
-        methods = {name: replace(m, bias=w.settings(m.bias), learning=w.settings(m.learning)) for name, m in methods.items()}
+        methods = {
+            name: replace(m, bias=w.settings(m.bias), learning=w.settings(m.learning)) for name, m in methods.items()
+        }
     aliases = reader.extended(networks.aliases)
     truth = reader.truth(w["truth"], train.ontology, aliases) if w["truth"] else None
     gold = reader.gold_standard(train.ontology, aliases)
     if not (truth or gold):
         train, truth = split(train, "synthetic", w.settings(SplitSettings()))[0]
     settings = w.settings(EvaluationSettings(bootstrap=w["bootstrap"]))
-    found = compare(methods, networks, train, truth, choices.term_choice(w), settings, gold, w["curve_term"], w.executor)
+    found = compare(
+        methods, networks, train, truth, choices.term_choice(w), settings, gold, w["curve_term"], w.executor
+    )
 
     w.record_provenance(folder)
     for name in ("per_term", "by_size", "curves", "network_value", "summary"):

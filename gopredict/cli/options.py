@@ -147,7 +147,9 @@ truth = group(
 gold = option("--gold", type=INPUT, help="Gold standard: rows of gene, term and 1 or 0. Only its terms are scored.")
 listed_only = option("--listed-only", is_flag=True, help="Score only the genes that the training file names.")
 companions = group(
-    option("--networks", type=INPUT, multiple=True, help="Networks behind the scores.  [default: networks.h5 beside them]"),
+    option(
+        "--networks", type=INPUT, multiple=True, help="Networks behind the scores.  [default: networks.h5 beside them]"
+    ),
     option("--composite", type=INPUT, help="Composite behind the scores.  [default: composite.h5 beside them]"),
 )
 cutoffs = option("--cutoffs", type=CUTOFFS, default="10,100,1000", help="Ranks of the TOP scores.")
@@ -157,7 +159,9 @@ metrics = words(
 
 
 def min_term_size(default: int) -> Decorator:
-    return option("--min-term-size", type=POSITIVE, default=default, help="Fewest true genes of a term in per-term means.")
+    return option(
+        "--min-term-size", type=POSITIVE, default=default, help="Fewest true genes of a term in per-term means."
+    )
 
 
 def bootstrap(default: int) -> Decorator:

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     "query",
     o.artifact("files", nargs=-1, required=True, metavar="NETWORKS...|SCORES"),
     o.words("--gene", metavar="NAME", help="A query gene, by any of its names."),
-    o.option("--gene-list", type=INPUT, help="A file of query genes.  [default: standard input, if nothing else is asked]"),
+    o.option(
+        "--gene-list", type=INPUT, help="A file of query genes.  [default: standard input, if nothing else is asked]"
+    ),
     o.option("--sets", type=INPUT, help="Many gene lists: GMT, or rows of gene and set."),
     o.term_list,
     o.train,
@@ -22,7 +24,9 @@ if TYPE_CHECKING:
     o.aspect,
     o.top("Hits for each query.", 50),
     o.mu,
-    o.option("--explain/--no-explain", default=None, help="Add each hit's leading parts.  [default: for a single query]"),
+    o.option(
+        "--explain/--no-explain", default=None, help="Add each hit's leading parts.  [default: for a single query]"
+    ),
     o.option("--confidence", type=o.OUTPUT, help="Write each query's cross-validated accuracy to this TSV."),
     o.option("--export-weights", type=o.OUTPUT, help="Write each query's network weights to this TSV."),
     o.seed,

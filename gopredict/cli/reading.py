@@ -71,7 +71,9 @@ class Reader:
             return Truth(annotate_later(self.table(read_labels, spec), ontology, aliases, self._filter(usual)))
         stored = self.workspace.load(spec, "truth", "annotations")
         if isinstance(stored, Truth):
-            return replace(stored, annotations=replace(stored.annotations, accepted=self._filter(stored.annotations.accepted)))
+            return replace(
+                stored, annotations=replace(stored.annotations, accepted=self._filter(stored.annotations.accepted))
+            )
         return Truth(renamed_as(replace(stored, accepted=self._filter(usual)), aliases))
 
     def gold_standard(self, ontology: Ontology | None, aliases: Aliases) -> Annotations | None:

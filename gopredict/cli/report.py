@@ -61,4 +61,6 @@ def command(w: Workspace) -> None:
             logging.getLogger(__name__).info("left out %s, which was made from other files", folder)
     explainer = explainer_for(w, path, scores)
     with w.text(target) as file:
-        file.write(render(scores, explainer, train.sources + explainer.networks.sources, origin, results, w["top"], w.executor))
+        file.write(
+            render(scores, explainer, train.sources + explainer.networks.sources, origin, results, w["top"], w.executor)
+        )

@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from gopredict.cli.workspace import Workspace
 
 
-@declare("rerank", o.artifact("scores"), o.train, o.companions, o.iea, o.seed, o.output("The probabilities, as scores."))
+@declare(
+    "rerank", o.artifact("scores"), o.train, o.companions, o.iea, o.seed, o.output("The probabilities, as scores.")
+)
 def command(w: Workspace) -> None:
     """Turn propagation scores into more accurate probabilities.
 
@@ -27,4 +29,7 @@ def command(w: Workspace) -> None:
 
     target, scores = w.output(), w.load(w["scores"], "scores", "top-scores")
     train, networks, composite = (companion(w, w["scores"], name) for name in ("train", "networks", "composite"))
-    w.save(target, rerank(train, networks, scores.bias, composite, scores.settings, w.settings(LearningSettings()), w.executor))
+    w.save(
+        target,
+        rerank(train, networks, scores.bias, composite, scores.settings, w.settings(LearningSettings()), w.executor),
+    )

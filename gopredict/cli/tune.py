@@ -20,10 +20,14 @@ if TYPE_CHECKING:
     o.option("--pseudocounts", type=AMOUNTS, help="Grid of s.  [default: 0,1,2,4,...,512]"),
     o.option("--growths", type=NUMBERS, help="Grid of g.  [default: 0 and ±0.003125, doubling to ±0.05]"),
     o.option("--mus", type=SHARES, help="Grid of mu.  [default: 0.1,0.2,...,0.9]"),
-    o.choice("--setting", VALIDATIONS, TuningSettings.setting, "Hold-out. auto cuts by date if it can, else is synthetic."),
+    o.choice(
+        "--setting", VALIDATIONS, TuningSettings.setting, "Hold-out. auto cuts by date if it can, else is synthetic."
+    ),
     o.option("--earlier", type=INPUT, help="An older annotation file: train on it, and validate on TRAIN."),
     o.splitting,
-    o.option("--repeats", type=POSITIVE, default=TuningSettings.repeats, help="Splits: other seeds, or a year earlier each."),
+    o.option(
+        "--repeats", type=POSITIVE, default=TuningSettings.repeats, help="Splits: other seeds, or a year earlier each."
+    ),
     o.choice("--search", ("joint", "two-step"), TuningSettings.search, "All three at once, or s and g and then mu."),
     o.option("--objective", default=TuningSettings.objective, help="combined (z-scores), rank, or one metric."),
     o.metrics,

@@ -68,12 +68,20 @@ def compare(
                 counts |= negatives_that_turned_positive(bench.bias(method.bias), questions)
             outcomes.append(Outcome.of(name, aspect, judge.evaluation(name, scores, questions), metrics, counts, drawn))
     left_out = {name: method.without for name, method in methods.items() if method.without}
-    weights = dict(zip(networks.names, bench.composite(next(iter(methods.values()))).weights.mean(axis=0))) if left_out else {}
-    return tabulate_outcomes(outcomes, train, settings, {name: (n, weights.get(n, np.nan)) for name, n in left_out.items()})
+    weights = (
+        dict(zip(networks.names, bench.composite(next(iter(methods.values()))).weights.mean(axis=0)))
+        if left_out
+        else {}
+    )
+    return tabulate_outcomes(
+        outcomes, train, settings, {name: (n, weights.get(n, np.nan)) for name, n in left_out.items()}
+    )
 
 
 class _Bench:
-    def __init__(self, networks: Networks, train: Annotations, truth: Truth | None, terms: Array, executor: Executor) -> None:
+    def __init__(
+        self, networks: Networks, train: Annotations, truth: Truth | None, terms: Array, executor: Executor
+    ) -> None:
         self.networks, self.train, self.truth, self.terms, self.executor = networks, train, truth, terms, executor
         self.edges = Edges.of(networks)
         self.bias, self._combined = lru_cache(8)(self._bias), lru_cache(4)(self._combine)
@@ -90,7 +98,9 @@ class _Bench:
         """Weights depend on the negatives alone, and SW's and equal ones not even on those."""
         negatives = replace(method.bias, bias="albias", pseudocount=0.0, growth=0.0, unlabel_unrelated=False)
         negatives = replace(negatives, negatives=method.fit_negatives or negatives.negatives)
-        return self._combined(method.weighting, BiasSettings() if method.weighting in ("sw", "equal") else negatives, method.without)
+        return self._combined(
+            method.weighting, BiasSettings() if method.weighting in ("sw", "equal") else negatives, method.without
+        )
 
     def scores(self, method: Method, needed: Array, genes: list[str]) -> BareScores:
         # The learned ranker ties each term's scores to its relatives', so it predicts them all.
@@ -98,4 +108,6 @@ class _Bench:
         networks = self.networks.without(method.without)
         scores = score_with(method, self.train, networks, bias, self.composite(method), self.executor)
         columns = positions(genes, scores.genes)
-        return BareScores(genes, scores.terms, np.concatenate([block[:, columns] for _, block in row_blocks(scores.scores)]))
+        return BareScores(
+            genes, scores.terms, np.concatenate([block[:, columns] for _, block in row_blocks(scores.scores)])
+        )

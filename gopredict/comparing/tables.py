@@ -40,12 +40,20 @@ class Outcome:
 
     @classmethod
     def of(
-        cls, method: str, aspect: str, evaluation: Evaluation, metrics: Sequence[Metric], counts: Mapping[str, int], drawn: Array
+        cls,
+        method: str,
+        aspect: str,
+        evaluation: Evaluation,
+        metrics: Sequence[Metric],
+        counts: Mapping[str, int],
+        drawn: Array,
     ) -> "Outcome":
         values = {m.name: m.values(evaluation) if m.per_term else m.score(evaluation)[0] for m in metrics}
         ontology, terms = evaluation.questions.ontology, evaluation.terms
         curves = [
-            pd.DataFrame({"term": ontology.ids[terms[group]], "name": ontology.names[terms[group]], "method": method} | curve)
+            pd.DataFrame(
+                {"term": ontology.ids[terms[group]], "name": ontology.names[terms[group]], "method": method} | curve
+            )
             for group in np.flatnonzero(np.isin(terms, drawn))
             for curve in [evaluation.as_given.curve(group)]
         ]
@@ -73,7 +81,9 @@ def tabulate_outcomes(
                 by_size.append(keys | {"metric": name, "size": size, "terms": (bins == size).sum(), **figures})
         terms = {"term": pick(train.ontology.ids, outcome.terms), "name": pick(train.ontology.names, outcome.terms)}
         per_term.append(pd.DataFrame(keys | terms | {"known_genes": sizes[outcome.terms]} | columns))
-    table = pd.DataFrame(summary).reindex(columns=["aspect", "metric", "value", "method", "low", "high", *_PAIRED, "better"])
+    table = pd.DataFrame(summary).reindex(
+        columns=["aspect", "metric", "value", "method", "low", "high", *_PAIRED, "better"]
+    )
     table = table.iloc[table.groupby(["aspect", "metric"], sort=False).ngroup().argsort(kind="stable")]
     curves = [curve for outcome in outcomes for curve in outcome.curves]
     return Comparison(

@@ -12,7 +12,10 @@ _STUDIES = {
     "methods": ("swsn-albias", "genemania", "sw-sibling", "sw-hlbias"),
     "negatives": (
         "swsn-albias",
-        *(f"{_PLAIN}:weighting=sw:negatives={rule}:name=SW, plain, {rule} negatives" for rule in ("sibling", "annotated", "prior")),
+        *(
+            f"{_PLAIN}:weighting=sw:negatives={rule}:name=SW, plain, {rule} negatives"
+            for rule in ("sibling", "annotated", "prior")
+        ),
     ),
     "weights": (
         f"{_PLAIN}:weighting=sw:negatives=prior:name=SW, plain, prior negatives",

@@ -44,12 +44,19 @@ class Context:
 
     @classmethod
     def of(
-        cls, ontology: Ontology, networks: Networks, composite: Composite, labelling: BiasSettings, solving: SolveSettings
+        cls,
+        ontology: Ontology,
+        networks: Networks,
+        composite: Composite,
+        labelling: BiasSettings,
+        solving: SolveSettings,
     ) -> "Context":
         summed = composite.networks.stack
         heaviest = np.argsort(-composite.weights[0], kind="stable")[:_MOST_NETWORKS]
         # Names tie "regulation of X" to X, and "X activity" to the process X, in any ontology.
-        words = [(term, word) for term, name in enumerate(ontology.names) for word in re.findall(r"\w+|^\W*$", name.lower())]
+        words = [
+            (term, word) for term, name in enumerate(ontology.names) for word in re.findall(r"\w+|^\W*$", name.lower())
+        ]
         vocabulary, columns = np.unique([word for _, word in words], return_inverse=True)
         return cls(
             Propagator.of(composite, composite.networks, [], SolveSettings(solving.mu)),
@@ -145,7 +152,9 @@ class Features:
             yield "support with IEA*", times_panel(context.composite, held)
             yield "curated share", sizes / np.maximum(held.sum(axis=0), 1)
             yield "best IEA predictor*", max_times_panel(both.labels, times_panel(both.members, known) / both.divisors)
-            yield from ((f"IEA {name}", values) for name, values in self._from_labels(both, panel, terms, names, lineages))
+            yield from (
+                (f"IEA {name}", values) for name, values in self._from_labels(both, panel, terms, names, lineages)
+            )
 
     def _from_labels(self, k: _Knowledge, panel: TermPanel, terms: Array, names: Array, lineages: Array) -> Named:
         held = panel.spread(k.members[terms])
@@ -159,7 +168,10 @@ class Features:
         yield "profile similarity*", times_panel(k.profiles, times_panel(k.profile_columns, held)) / sizes
         parents = a.row_means(a.in_columns(self.ontology.parents[terms], ~self.ontology.roots))
         yield "parents held", times_panel(k.labels, panel.spread(parents))
-        yield "nearest ancestor held", max_times_panel(k.labels, conditionals * panel.spread(self.ontology.ancestors[terms]))
+        yield (
+            "nearest ancestor held",
+            max_times_panel(k.labels, conditionals * panel.spread(self.ontology.ancestors[terms])),
+        )
         yield "best name", max_times_panel(k.leaves, names)
         yield "mean name*", times_panel(k.leaf_means, names * names)
         nearest = max_times_panel(k.leaves, lineages)

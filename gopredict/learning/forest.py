@@ -40,7 +40,13 @@ class Forest:
             if "leaf_value" in node:
                 leaves[tree, node.get("leaf_index", 0)] = node["leaf_value"] / len(boosters)
                 return [node.get("leaf_index", 0), 0]
-            nodes.append([node["split_feature"], *place(node["left_child"], tree, first), *place(node["right_child"], tree, first)])
+            nodes.append(
+                [
+                    node["split_feature"],
+                    *place(node["left_child"], tree, first),
+                    *place(node["right_child"], tree, first),
+                ]
+            )
             thresholds.append(node["threshold"])
             return [leaves.shape[1] + _TILE * (len(nodes) - 1 - first), 1]
 

@@ -43,7 +43,9 @@ class Lesson:
     terms: Array
 
 
-def lessons(context: Context, train: Annotations, choice: TermChoice, settings: LearningSettings, executor: Executor) -> list[Lesson]:
+def lessons(
+    context: Context, train: Annotations, choice: TermChoice, settings: LearningSettings, executor: Executor
+) -> list[Lesson]:
     """Date cuts come first. A split that leaves nothing on one side is passed over."""
     found = []
     for number, (event, hide, least_genes) in enumerate(_ways_to_hide(train, settings.seed)):
@@ -91,7 +93,11 @@ def _sample(features: Features, questions: Questions, seed: list[int], block: sl
     chances = np.clip(0.02 * len(features.bias.genes) * prominence, _LEAST_CHANCE, 1)
     # About 5% of the pairs pass; where that is too many, all chances shrink alike.
     chances *= min(1, _MOST_WRONG_PAIRS / (0.05 * len(genes) * len(features.terms)))
-    rows, columns = np.nonzero(~known & (gained | (np.random.default_rng([*seed, block.start]).random(gained.shape) < chances)))
+    rows, columns = np.nonzero(
+        ~known & (gained | (np.random.default_rng([*seed, block.start]).random(gained.shape) < chances))
+    )
     shape = named["prior"].shape
-    values = np.stack([np.broadcast_to(panel, shape)[genes[rows], columns] for panel in named.values()], 1, dtype=np.float32)
+    values = np.stack(
+        [np.broadcast_to(panel, shape)[genes[rows], columns] for panel in named.values()], 1, dtype=np.float32
+    )
     return values, gained[rows, columns], chances[rows, columns], genes[rows], terms[columns]

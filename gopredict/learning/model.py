@@ -15,7 +15,7 @@ from gopredict.learning.lessons import Lesson
 from gopredict.model.arrays import Array
 
 LEAST_GAINED_PAIRS = 2000
-_FOLDS, _TREES = 4, 150
+_FOLDS, _TREES = 4, 200
 _BOOSTING = {
     "objective": "binary",
     "learning_rate": 0.1,
@@ -50,10 +50,13 @@ class Ranker:
         if sum(lesson.gained.sum() for lesson in lessons) < LEAST_GAINED_PAIRS:
             return cls(None, *_calibration(_log_odds(first.features[:, 0]), first))
         features, gained, chances, genes = (
-            np.concatenate([getattr(lesson, part) for lesson in lessons]) for part in ("features", "gained", "chances", "genes")
+            np.concatenate([getattr(lesson, part) for lesson in lessons])
+            for part in ("features", "gained", "chances", "genes")
         )
         # Accuracy is a mean over terms, so those that gain many genes must not drown the rest.
-        weights = np.concatenate([np.maximum(np.bincount(one.terms, one.gained), 1)[one.terms] ** -0.5 for one in lessons])
+        weights = np.concatenate(
+            [np.maximum(np.bincount(one.terms, one.gained), 1)[one.terms] ** -0.5 for one in lessons]
+        )
         start = np.log(gained.sum() / (1 + (1 / chances[~gained]).sum()))
         folds = np.random.default_rng(seed).integers(_FOLDS, size=genes.max() + 1)[genes]
 
@@ -72,7 +75,9 @@ class Ranker:
         return cls(Forest.of(boosters), slope, intercept + slope * start)
 
     def probabilities(self, features: Features, block: slice) -> Array:
-        margins = self.forest.margins(features.stacked(block)) if self.forest else _log_odds(features.linear_scores(block))
+        margins = (
+            self.forest.margins(features.stacked(block)) if self.forest else _log_odds(features.linear_scores(block))
+        )
         return expit(margins * np.float32(self.slope) + np.float32(self.intercept))
 
 

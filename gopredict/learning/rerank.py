@@ -41,7 +41,11 @@ def rerank(
     networks, bias = joined(networks, bias)
     train = (train if settings.iea else train.keeping(train.counts | ~train.with_evidence(ELECTRONIC))).over(bias.genes)
     terms = train.ontology.locate(bias.term_ids)
-    if (terms < 0).any() or (train.labels.T.tocsr()[terms] != bias.positives).nnz or composite.networks.genes != bias.genes:
+    if (
+        (terms < 0).any()
+        or (train.labels.T.tocsr()[terms] != bias.positives).nnz
+        or composite.networks.genes != bias.genes
+    ):
         raise UserError("the scores were not made from these annotations and networks")
     require_memory(8 * len(terms) * len(bias.genes), executor.memory, "the learned ranker", "predict fewer terms")
     settings = replace(settings, iea=settings.iea and bool(train.with_evidence(ELECTRONIC).any()))
@@ -50,14 +54,25 @@ def rerank(
     for code in np.unique(train.ontology.aspects[terms]):
         rows, aspect = np.flatnonzero(train.ontology.aspects[terms] == code), train.ontology.aspect_names[code]
         ranker, events[aspect] = _learn(context, train, aspect, row_sizes(bias.positives)[rows], settings, executor)
-        blocks, work = panel_slices(len(rows)), partial(ranker.probabilities, Features(context, train, terms[rows], settings.iea))
-        for block, panel in zip(blocks, executor.local.map(work, blocks, "reranking", BYTES_PER_GENE * len(bias.genes))):
+        blocks, work = (
+            panel_slices(len(rows)),
+            partial(ranker.probabilities, Features(context, train, terms[rows], settings.iea)),
+        )
+        for block, panel in zip(
+            blocks, executor.local.map(work, blocks, "reranking", BYTES_PER_GENE * len(bias.genes))
+        ):
             scores[rows[block]] = panel[:, : block.stop - block.start].T
     make_consistent(scores, bias.ontology.lineage[bias.terms][:, bias.terms])
     for pairs, value in ((bias.denied, 0), (bias.positives, 1)):
         scores[entry_rows(pairs), pairs.indices] = value
-    when = "; ".join(set(events.values())) if len(set(events.values())) == 1 else "; ".join(f"{k}: {v}" for k, v in events.items())
-    note = f"the probability that the gene gains the term, given that it gains some predicted term of that aspect ({when})"
+    when = (
+        "; ".join(set(events.values()))
+        if len(set(events.values())) == 1
+        else "; ".join(f"{k}: {v}" for k, v in events.items())
+    )
+    note = (
+        f"the probability that the gene gains the term, given that it gains some predicted term of that aspect ({when})"
+    )
     log.info("a score is %s", note)
     return Scores(bias.genes, bias.term_ids, scores, bias, "learned", note, solving)
 
@@ -73,10 +88,20 @@ def _learn(
         log.warning("%s: nothing can be held out, so the propagation score stays as it is, uncalibrated", aspect)
         return ranker, "in name only: too few annotations to calibrate on"
     if ranker.forest is None:
-        log.warning("%s: %d held-out pairs are too few to learn from, so the propagation score is only calibrated", aspect, gained)
+        log.warning(
+            "%s: %d held-out pairs are too few to learn from, so the propagation score is only calibrated",
+            aspect,
+            gained,
+        )
     else:
         evidence = "with" if settings.iea else "without"
-        log.info("%s: learned from %s held-out pairs in %d splits, %s IEA evidence", aspect, f"{gained:,}", len(found), evidence)
+        log.info(
+            "%s: learned from %s held-out pairs in %d splits, %s IEA evidence",
+            aspect,
+            f"{gained:,}",
+            len(found),
+            evidence,
+        )
     if not found[0].event.startswith("within"):
         log.info("%s: the annotations have no usable dates, so they were only hidden at random", aspect)
     return ranker, found[0].event

@@ -29,7 +29,9 @@ class Annotations:
     sources: list[SourceReport] = field(default_factory=list)
 
     @classmethod
-    def of_pairs(cls, ontology: Ontology, genes: list[str], aliases: Aliases, gene: Array, term: Array) -> "Annotations":
+    def of_pairs(
+        cls, ontology: Ontology, genes: list[str], aliases: Aliases, gene: Array, term: Array
+    ) -> "Annotations":
         """With no evidence codes and no dates."""
         zeros = np.zeros(len(gene), np.int32)
         return cls(ontology, genes, aliases, [UNSTATED], gene, term, zeros, zeros, zeros > 0)

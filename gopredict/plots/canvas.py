@@ -6,7 +6,9 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 
-def panels(count: int, columns: int, width: float = 3.6, height: float = 3.0, **shared: Any) -> tuple[Figure, list[Any]]:
+def panels(
+    count: int, columns: int, width: float = 3.6, height: float = 3.0, **shared: Any
+) -> tuple[Figure, list[Any]]:
     """A grid of axes, each about `width` by `height` inches."""
     columns = min(columns, count)
     rows = -(-count // columns)
@@ -30,4 +32,6 @@ def literal(text: object) -> str:
 
 
 def legend_below(figure: Figure, axes: Any, columns: int = 3) -> None:
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns, frameon=False, fontsize=8)
+    figure.legend(
+        *axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns, frameon=False, fontsize=8
+    )

@@ -37,7 +37,9 @@ def rc_against_fps(summary: pd.DataFrame) -> Figure:
         plot.text(row.fps, row.rc, place + 1, ha="center", va="center", fontsize=7)
         key.text(place // 27 / 2, 1 - place % 27 / 27, f"{place + 1}  {literal(row.metric)}", va="top", fontsize=8)
     # Most metrics crowd just below 1.
-    plot.set_yscale("function", functions=(lambda rc: -np.log(1.01 - np.minimum(rc, 1.005)), lambda y: 1.01 - np.exp(-y)))
+    plot.set_yscale(
+        "function", functions=(lambda rc: -np.log(1.01 - np.minimum(rc, 1.005)), lambda y: 1.01 - np.exp(-y))
+    )
     plot.set_yticks([tick for tick in (-1, 0, 0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 1) if tick > defined["rc"].min() - 0.3])
     plot.set(xlabel="FPS: signal that a false-positive set fakes", ylabel="RC: rank correlation with the signal")
     plot.set(title="Good metrics are at the top left", xlim=(-0.05, 1.05))

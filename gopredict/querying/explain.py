@@ -98,8 +98,14 @@ class Explainer:
 
     def explain(self, terms: Array, genes: Array, executor: Executor) -> Explanation:
         """`terms` index the predicted terms, in ascending order."""
-        blocks = [block for block in panel_slices(len(self.bias.terms)) if np.ptp(np.searchsorted(terms, [block.start, block.stop]))]
-        found = executor.local.map(partial(self._by_route, terms, genes), blocks, "explaining", 1000 * len(self.bias.genes))
+        blocks = [
+            block
+            for block in panel_slices(len(self.bias.terms))
+            if np.ptp(np.searchsorted(terms, [block.start, block.stop]))
+        ]
+        found = executor.local.map(
+            partial(self._by_route, terms, genes), blocks, "explaining", 1000 * len(self.bias.genes)
+        )
         scores, own, annotations, networks, neighbours = zip(*found)
         return Explanation(
             np.concatenate(scores),
@@ -121,7 +127,9 @@ class Explainer:
         """What normalising a shared composite multiplied each gene's edges by."""
         if self.composite.terms:
             return np.ones(len(self.bias.genes))
-        degrees = sum(weight * layer.sum(axis=1, dtype=float) for weight, layer in zip(self.composite.weights[0], self._layers))
+        degrees = sum(
+            weight * layer.sum(axis=1, dtype=float) for weight, layer in zip(self.composite.weights[0], self._layers)
+        )
         return ratio(1, np.sqrt(degrees))
 
     def _by_route(self, terms: Array, genes: Array, block: slice) -> Part:
@@ -130,7 +138,9 @@ class Explainer:
         biases = targets(panel)
         scores = self.propagator.solve(biases, block)[0]
         shares = 1 / self.propagator.operator(block).diagonal[genes, columns]
-        rows = positions(self.bias.term_ids[block], self.composite.terms)[columns] if self.composite.terms else 0 * columns
+        rows = (
+            positions(self.bias.term_ids[block], self.composite.terms)[columns] if self.composite.terms else 0 * columns
+        )
         mu = self.propagator.settings.mu
         strengths = self.composite.weights[rows] * ((1 - mu) / mu * shares * self._scales[genes])[:, None]
         by_network, support = [], csr_array((len(genes), len(scores)))
@@ -141,7 +151,13 @@ class Explainer:
             support = support + links
         own = shares * biases[genes, columns]
         annotations = scaled(leaf_parts(panel, genes, columns), shares * (own > 0))
-        return scores[genes, columns], own, annotations, np.column_stack(by_network), largest_of_rows(support, NEIGHBOURS_KEPT)
+        return (
+            scores[genes, columns],
+            own,
+            annotations,
+            np.column_stack(by_network),
+            largest_of_rows(support, NEIGHBOURS_KEPT),
+        )
 
     def _by_source(self, terms: Array, genes: Array, executor: Executor) -> Sparse:
         """Where all terms share one network, a gene's row of the inverse serves every term that it is a hit of."""
@@ -155,7 +171,9 @@ class Explainer:
         def fill(block: slice) -> None:
             rows = self.propagator.inverse_rows(genes[first[block]], terms[first[block]])
             entries = slice(*np.searchsorted(systems, [block.start, block.stop]))
-            known.data[order[entries]] = np.maximum(rows[known.indices[order[entries]], systems[entries] - block.start], 0)
+            known.data[order[entries]] = np.maximum(
+                rows[known.indices[order[entries]], systems[entries] - block.start], 0
+            )
 
         for _ in executor.local.map(fill, panel_slices(len(first)), "tracing", 1000 * len(self.bias.genes)):
             pass

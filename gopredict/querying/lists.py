@@ -32,7 +32,9 @@ def find_genes(names: Sequence[str], genes: list[str], aliases: Aliases) -> Arra
     reasons = [_why_unknown(names[at], resolved[at], genes) for at in lost[:_NAMES_EXPLAINED]]
     more = f"; and {len(lost) - len(reasons):,} more" if len(lost) > len(reasons) else ""
     if len(lost) == len(names):
-        raise UserError(f"no gene was recognised: {'; '.join(reasons)}{more}. Genes here have names like {examples(genes[len(genes) // 2 :])}")
+        raise UserError(
+            f"no gene was recognised: {'; '.join(reasons)}{more}. Genes here have names like {examples(genes[len(genes) // 2 :])}"
+        )
     if len(lost):
         log.warning("%d of %d names were not recognised: %s%s", len(lost), len(names), "; ".join(reasons), more)
     return places

@@ -10,7 +10,9 @@ from gopredict.model.lazy import lazy
 SPACES = " "
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": SPACES, "pipe": "|"}
 MISSING = ("", "NA", "N/A", "na", "n/a", "NaN", "nan", "NAN", "null", "NULL", "None", "#N/A", "-", "?", ".")
-_NUMBER = re.compile(r"[-+−]?((\d+([.,' \xa0]\d+)*[.,]?|[.,]\d+)([eE][-+]?\d+)?%?|inf(inity)?)|\([\d.,]+\)|[\d.,]*\d-", re.I)
+_NUMBER = re.compile(
+    r"[-+−]?((\d+([.,' \xa0]\d+)*[.,]?|[.,]\d+)([eE][-+]?\d+)?%?|inf(inity)?)|\([\d.,]+\)|[\d.,]*\d-", re.I
+)
 _HEADER_WORD = re.compile(
     r"(gene|protein|node|source|target|from|to|interactor|bait|prey|partner|item|y?orf|locus|probe(set)?"
     r"|symbol|name|id|identifier|ref|entry|entrez|uniprot(kb)?|ensembl|accession|official|systematic|query"

@@ -17,7 +17,9 @@ _KINDS = ("edges", "profiles", "attributes")
 def _lines(source: Source) -> list[tuple[int, str]]:
     numbered = ((n, line) for first, chunk in source.chunks() for n, line in enumerate(chunk.split("\n"), first))
     return [
-        (n, line.rstrip()) for n, line in numbered if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!", "```"))
+        (n, line.rstrip())
+        for n, line in numbered
+        if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!", "```"))
     ]
 
 

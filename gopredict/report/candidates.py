@@ -26,7 +26,9 @@ def page_data(
     hits = Ranked.joined(list(ranked_genes(scores, np.arange(len(bias.terms)), top, new_only=True)))
     candidates: list[list[Any]] = [[] for _ in bias.terms]
     if len(hits.terms):
-        for term, row in zip(hits.terms.tolist(), _rows(bias, hits, explainer.explain(hits.terms, hits.genes, executor))):
+        for term, row in zip(
+            hits.terms.tolist(), _rows(bias, hits, explainer.explain(hits.terms, hits.genes, executor))
+        ):
             candidates[term].append(row)
     expected = _confidence(explainer, top, executor)
     measured = {} if per_term is None else dict(zip(per_term["term"], per_term["average_precision"]))
@@ -42,7 +44,13 @@ def page_data(
         "precision": _rounded(np.array([measured.get(term, np.nan) for term in bias.term_ids], float)),
         "hits": candidates,
     }
-    return {"terms": terms, "genes": bias.genes, "annotations": ontology.names, "networks": explainer.networks.names, "top": top}
+    return {
+        "terms": terms,
+        "genes": bias.genes,
+        "annotations": ontology.names,
+        "networks": explainer.networks.names,
+        "top": top,
+    }
 
 
 def _rows(bias: Bias, hits: Ranked, parts: Explanation) -> list[tuple[Any, ...]]:
@@ -59,7 +67,12 @@ def _rows(bias: Bias, hits: Ranked, parts: Explanation) -> list[tuple[Any, ...]]
 
     flags = marked(bias.electronic, hits.terms, hits.genes) + 2 * ~bias.listed[hits.genes]
     shares = [(percent * part).round().astype(int).tolist() for part in (parts.own, parts.known.sum(axis=1))]
-    lists = leading(parts.annotations), leading(parts.known), leading(compact(parts.networks)), leading(parts.neighbours, 8, True)
+    lists = (
+        leading(parts.annotations),
+        leading(parts.known),
+        leading(compact(parts.networks)),
+        leading(parts.neighbours, 8, True),
+    )
     return list(zip(hits.genes.tolist(), _rounded(hits.scores), _rounded(parts.score), flags.tolist(), *shares, *lists))
 
 

@@ -40,7 +40,11 @@ def render(
     per_term = results.get("evaluate", {}).get("per_term")
     per_term = per_term if per_term is not None and "average_precision" in per_term else None
     environment = Environment(
-        loader=PackageLoader("gopredict.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader("gopredict.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["cell"] = _cell

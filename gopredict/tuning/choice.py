@@ -75,7 +75,9 @@ def choose(results: list[GridScores], directions: dict[str, str], settings: Tuni
 
 
 def _joined(parts: list[GridScores]) -> GridScores:
-    points, values, precisions = (np.concatenate(arrays) for arrays in zip(*((p.points, p.values, p.precisions) for p in parts)))
+    points, values, precisions = (
+        np.concatenate(arrays) for arrays in zip(*((p.points, p.values, p.precisions) for p in parts))
+    )
     return GridScores(parts[0].repeat, points, values, precisions, parts[0].clusters)
 
 

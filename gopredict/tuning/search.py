@@ -46,7 +46,9 @@ def tune(
 ) -> Tuning:
     """`earlier` is an older annotation file, under the gene names of `train`."""
     settings, splitting = settings or TuningSettings(), splitting or SplitSettings()
-    return tuning_job(networks, train, choice or TermChoice(), settings, splitting, weighting, earlier, executor).run(executor)
+    return tuning_job(networks, train, choice or TermChoice(), settings, splitting, weighting, earlier, executor).run(
+        executor
+    )
 
 
 def tuning_job(
@@ -121,7 +123,9 @@ class Trial:
 def _score_unit(trials: list[Trial], metrics: list[Metric], unit: Unit) -> GridScores:
     repeat, mu, points = unit
     trial, questions = trials[repeat], trials[repeat].questions
-    influences = trial.priors.influences(Propagator(trial.graph, None, SolveSettings(mu, tolerance=_TOLERANCE)), trial.genes)
+    influences = trial.priors.influences(
+        Propagator(trial.graph, None, SolveSettings(mu, tolerance=_TOLERANCE)), trial.genes
+    )
     true = questions.true.T.tocsr()[trial.terms]
     ranker = TermRanker.of(true, questions.known.T.tocsr()[trial.terms])
     scores, gained = np.empty(true.shape, np.float32), ranker.positives > 0
@@ -130,7 +134,9 @@ def _score_unit(trials: list[Trial], metrics: list[Metric], unit: Unit) -> GridS
         ranking = ranker.rank(scores_at(trial.priors.amounts(*point), influences, scores))
         matrix = ScoreMatrix(scores, trial.terms, np.arange(len(trial.genes)))
         whole = Evaluation(matrix, questions, trial.information) if trial.information else None
-        values = [m.score(whole)[0] if whole and m.over != "ranking" else mean_defined(m.function(ranking)) for m in metrics]
+        values = [
+            m.score(whole)[0] if whole and m.over != "ranking" else mean_defined(m.function(ranking)) for m in metrics
+        ]
         return values, ranking.average_precision()[gained]
 
     # With no pseudocount, the growth has no effect.
