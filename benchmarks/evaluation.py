@@ -1,6 +1,7 @@
 """evaluate against cafaeval, on about six million yeast predictions."""
 
 import gzip
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,9 @@ def measure(bench):
 
 
 def plain_ontology(bench, dataset):
-    (path := bench.folder / f"{dataset}.obo").write_bytes(gzip.open(bench.options(dataset, "obo")[1]).read())
+    (path := bench.folder / f"{dataset}.obo").write_bytes(
+        gzip.decompress(Path(bench.options(dataset, "obo")[1]).read_bytes())
+    )
     return path
 
 

@@ -65,9 +65,10 @@ def stages(bench, dataset):
     found = {
         name: gopredict(name, *arguments, repeats=3 if name == "solve" else 1) for name, arguments in commands.items()
     }
+    preparing = found["labelbias"].seconds + found["combine"].seconds
     remarks = {
         "solve": f"{serial / found['solve'].seconds:.0f}x faster than SciPy CG ({terms:,} terms, {serial:.0f} s)",
-        "combine": f"with labelbias, {(found['labelbias'].seconds + found['combine'].seconds) / serial:.1%} of SciPy CG's time",
+        "combine": f"with labelbias, {preparing / serial:.1%} of SciPy CG's time",
     }
     if dataset == "yeast":
         with TemporaryDirectory() as cache:

@@ -129,7 +129,8 @@ def test_the_command_with_a_metric_of_ones_own_and_exported_sets(cli, files, tmp
     )
     metrics = "fmax,smin,own_metrics:wrong,own_metrics:recall"
     cli(
-        f"ads {files.train} --noise 0,0.25,0.5 --repetitions 8 --aspect BP --noise-threshold 0.4 --metrics {metrics} --export-sets -o ads"
+        f"ads {files.train} --noise 0,0.25,0.5 --repetitions 8 --aspect BP --noise-threshold 0.4 "
+        f"--metrics {metrics} --export-sets -o ads"
     )
     scores, ranked = table("ads/scores.tsv"), table("ads/summary.tsv").set_index("metric")
     assert len(scores) == 24 and np.allclose(scores["noise_reached"], scores["noise"], atol=0.02)

@@ -37,7 +37,8 @@ def test_each_method_scores_as_its_own_run_does(cli, files, tmp_path):
 def test_weights_can_be_fitted_with_other_negatives(cli, files):
     variant = "swsn-albias:bias=plain:negatives=sibling:fit-negatives=prior:mu=0.3"
     cli(
-        f"compare {files.networks} {files.train} --truth {files.truth} --method {variant} --metrics fmax --aspect BP -o all"
+        f"compare {files.networks} {files.train} --truth {files.truth} --method {variant} "
+        "--metrics fmax --aspect BP -o all"
     )
     cli(f"labelbias {files.train} --aspect BP -o fit.h5")
     cli(f"labelbias {files.train} --aspect BP --bias plain --negatives sibling -o bias.h5")

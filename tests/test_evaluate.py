@@ -90,7 +90,7 @@ def test_every_listed_metric_has_a_direction_and_help(cli):
 
 
 def test_the_python_api_gives_the_figures_of_the_command(world, files):
-    train, networks, truth = world.read
+    train, _, truth = world.read
     found = gp.evaluate(gp.load(files.scores), truth, train)
     assert found.value("average_precision", "CC") == pytest.approx(
         summary(files.out / "metrics", "CC")["average_precision"]

@@ -1,5 +1,7 @@
 """Gene identifiers and alias tables."""
 
+from itertools import pairwise
+
 import pytest
 from worlds import gaf_row, table
 
@@ -16,7 +18,7 @@ def build(tmp_path):
             "labels": "".join(
                 gaf_row(symbol, "GO:0000001", id=id, synonyms=other) + "\n" for symbol, id, other in genes
             ),
-            "edges": "".join(f"{a}\t{b}\n" for a, b in zip(names, names[1:])),
+            "edges": "".join(f"{a}\t{b}\n" for a, b in pairwise(names)),
             "ids": ids or "",
         }
         for name, text in texts.items():
@@ -102,7 +104,8 @@ def test_groups_attach_by_their_best_evidence(build):
     "ids",
     [
         "#string_protein_id\talias\tsource\n9606.ENSP01\tTP53\tEnsembl_HGNC\n9606.ENSP01\tp53\tsynonym\n9606.ENSP02\tMDM2\tEnsembl_HGNC\n",
-        "!gpi-version: 1.2\nDB\tP1\tTP53\tname\tENSP01\tprotein\ttaxon:9606\t\t\t\nDB\tP2\tMDM2\tname\tENSP02\tprotein\ttaxon:9606\t\t\t\n",
+        "!gpi-version: 1.2\nDB\tP1\tTP53\tname\tENSP01\tprotein\ttaxon:9606\t\t\t\n"
+        "DB\tP2\tMDM2\tname\tENSP02\tprotein\ttaxon:9606\t\t\t\n",
         "".join(
             f"9606\t{n}\t{gene}\t-\t-\tEnsembl:ENSP0{n}" + "\t-" * 10 + "\n"
             for n, gene in enumerate(["TP53", "MDM2"], 1)

@@ -39,7 +39,9 @@ def command(w: Workspace) -> None:
         w.save(w.output(), united([part.value() for part in parts]))
         return
     w.origin = parts[0].provenance
-    if deliver := {"tune": deliver_tuning, "ads": deliver_dilution}.get(w.origin["command"]):
-        deliver(w, w.output(folder=True), merged(parts))
+    if w.origin["command"] == "tune":
+        deliver_tuning(w, w.output(folder=True), merged(parts))
+    elif w.origin["command"] == "ads":
+        deliver_dilution(w, w.output(folder=True), merged(parts))
     else:
         w.save(w.output(), merged(parts))

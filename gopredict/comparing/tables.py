@@ -54,7 +54,7 @@ class Outcome:
             pd.DataFrame(
                 {"term": ontology.ids[terms[group]], "name": ontology.names[terms[group]], "method": method} | curve
             )
-            for group in np.flatnonzero(np.isin(terms, drawn))
+            for group in np.flatnonzero(np.isin(terms, drawn)).tolist()
             for curve in [evaluation.as_given.curve(group)]
         ]
         return cls(method, aspect, terms, {**values, **counts}, {m.name: m.direction for m in metrics}, curves)

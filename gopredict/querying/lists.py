@@ -33,7 +33,8 @@ def find_genes(names: Sequence[str], genes: list[str], aliases: Aliases) -> Arra
     more = f"; and {len(lost) - len(reasons):,} more" if len(lost) > len(reasons) else ""
     if len(lost) == len(names):
         raise UserError(
-            f"no gene was recognised: {'; '.join(reasons)}{more}. Genes here have names like {examples(genes[len(genes) // 2 :])}"
+            f"no gene was recognised: {'; '.join(reasons)}{more}. "
+            f"Genes here have names like {examples(genes[len(genes) // 2 :])}"
         )
     if len(lost):
         log.warning("%d of %d names were not recognised: %s%s", len(lost), len(names), "; ".join(reasons), more)

@@ -112,7 +112,7 @@ def _gain(split: GridScores, point: int, null: int) -> tuple[float, float]:
     differences = split.precisions[point] - split.precisions[null]
     sums = np.bincount(np.unique(split.clusters, return_inverse=True)[1], differences - differences.mean())
     variance = sums @ sums * len(sums) / (len(sums) - 1) if len(sums) > 1 else np.inf
-    return differences.mean(), np.sqrt(variance) / len(differences)
+    return differences.mean(), float(variance) ** 0.5 / len(differences)
 
 
 def _spelled(point: list[float]) -> str:
