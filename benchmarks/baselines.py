@@ -66,7 +66,9 @@ def genemania(networks, bias):
         kept = np.arange(len(right))
         while (weights := np.linalg.solve(products[np.ix_(kept, kept)], right[kept]))[1:].min(initial=0) < 0:
             kept = kept[(weights >= 0) | (kept == 0)]
-        summed = sum((w / weights[1:].sum() * layers[h - 1] for h, w in zip(kept[1:], weights[1:])), 0 * layers[0])
+        shares = {h: w / weights[1:].sum() for h, w in zip(kept[1:], weights[1:]) if w > 0}
+        shares = shares or dict.fromkeys(range(1, len(right)), 1 / len(layers))
+        summed = sum(share * layers[h - 1] for h, share in shares.items())
         cg(_system(summed), 2.0 * inside - 1, rtol=1e-5)
 
     _timed_each(solve, np.linspace(0, positives.shape[0] - 1, SAMPLE // 3).astype(int))

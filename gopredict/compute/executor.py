@@ -4,10 +4,11 @@ import logging
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import length_hint
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -33,13 +34,13 @@ class Executor:
         return Executor(self.threads, self.memory)
 
     def map(
-        self, work: Callable[[Any], Result], units: Sequence[Any], label: str = "", unit_bytes: int = 0
+        self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "", unit_bytes: int = 0
     ) -> Iterator[Result]:
         """Results in the order of the units. Only a few are ahead of the consumer, which bounds memory."""
         require_memory(unit_bytes, self.memory // 2, f"one unit of {label or 'work'}")
-        return _with_progress(self._in_order(work, units, unit_bytes), len(units), label)
+        return _with_progress(self._in_order(work, units, unit_bytes), length_hint(units), label)
 
-    def _in_order(self, work: Callable[[Any], Result], units: Sequence[Any], unit_bytes: int) -> Iterator[Result]:
+    def _in_order(self, work: Callable[[Any], Result], units: Iterable[Any], unit_bytes: int) -> Iterator[Result]:
         with self._workers(work, unit_bytes) as (submit, ahead):
             pending: deque[Any] = deque()
             try:
@@ -60,7 +61,7 @@ class Executor:
         pool = ThreadPoolExecutor(threads)
         try:
             with threadpool_limits(1, user_api="blas"):
-                yield lambda unit: pool.submit(work, unit), 2 * threads
+                yield lambda unit: pool.submit(work, unit), threads + 2
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

@@ -25,7 +25,7 @@ from gopredict.networks.similarity import Attributes, Edges, Profiles, Similarit
 from gopredict.settings import NetworkSettings
 
 log = logging.getLogger(__name__)
-MAX_GENES = 2**24
+MAX_GENES, MAX_ENTRIES = 2**24, 2**31
 
 
 def build_networks(
@@ -148,6 +148,8 @@ class NetworkAssembler:
             )
         if not any(layer.nnz for layer in layers):
             raise UserError("no source has an edge left; the lines above say what was dropped")
+        if (entries := sum(layer.nnz for layer in layers)) >= MAX_ENTRIES:
+            raise UserError(f"the networks have {entries:,} entries; the limit is {MAX_ENTRIES:,}: lower --top-k")
         stack = compact(vstack(layers, "csr"))
         return Networks(self.genes, self.aliases, self.names, stack, self.anchored, self.restricted, self.sources)
 

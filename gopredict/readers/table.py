@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -107,13 +107,14 @@ class Table:
         return records
 
     def _parse(self, text: dict[str, int], numbers: dict[str, int]) -> pd.DataFrame:
-        chunks = self.source.chunks()
+        def parse(run: list[tuple[int, str]]) -> pd.DataFrame:
+            return self._parse_chunk(run[0][0], "".join(chunk for _, chunk in run), text, numbers)
+
         parts: list[pd.DataFrame] = []
         size = 0
-        while batch := list(islice(chunks, 4 * self.executor.threads)):
-            for part in self.executor.local.map(lambda c: self._parse_chunk(c[0], c[1], text, numbers), batch):
-                parts.append(part)
-                size += len(part) * (8 + 4 * len(text) + 8 * len(numbers))
+        for part in self.executor.local.map(parse, _runs(self.source.chunks())):
+            parts.append(part)
+            size += len(part) * (8 + 4 * len(text) + 8 * len(numbers))
             require_memory(3 * size, self.executor.memory, f"reading {self.source.path}")
         frame = pd.concat([part[list(numbers)] for part in parts])
         for name in text:
@@ -179,6 +180,15 @@ class Table:
             masks = zip(textual, bad.reshape(len(textual), -1))
             unreadable = {column: frame.index.to_numpy()[mask] for column, mask in masks if mask.any()}
         records.options["unreadable"] = unreadable
+
+
+def _runs(chunks: Iterator[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
+    """Short runs first, so that a small file keeps all threads busy; then long ones, since each run pays again for
+    every distinct name."""
+    for length in chain((1, 1, 2, 2, 4, 4), repeat(8)):
+        if not (run := list(islice(chunks, length))):
+            return
+        yield run
 
 
 def _as_objects(cells: pd.Categorical) -> pd.Categorical:
