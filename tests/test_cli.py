@@ -36,7 +36,9 @@ def test_export_ranks_and_marks(cli, files, world):
 
 
 def test_a_cafa_submission(cli, files):
-    author, model, _, *rows, end = cli(f"export {files.scores} --format cafa --top 5 --author 'Our Lab'").stdout.splitlines()
+    author, model, _, *rows, end = cli(
+        f"export {files.scores} --format cafa --top 5 --author 'Our Lab'"
+    ).stdout.splitlines()
     assert (author, model, end, len(rows)) == ("AUTHOR Our_Lab", "MODEL 1", "END", 5 * len(gp.load(files.scores).terms))
     assert all(re.fullmatch(r"Y\d{3}W\tGO:\d{7}\t(1|0\.0*\d{1,3})", row) for row in rows)
 
@@ -44,14 +46,21 @@ def test_a_cafa_submission(cli, files):
 def test_info_tells_where_an_artifact_came_from(cli, files):
     cli(f"run {files.labels} {files.sources} --method genemania --mu 0.3 -o out")
     provenance = json.loads(cli("info out/scores.h5 --json").stdout)["provenance"]
-    assert [provenance["parameters"][name] for name in ("bias", "weighting", "mu", "seed")] == ["plain", "per-term", 0.3, 0]
+    assert [provenance["parameters"][name] for name in ("bias", "weighting", "mu", "seed")] == [
+        "plain",
+        "per-term",
+        0.3,
+        0,
+    ]
     text = cli("info out/scores.h5").stdout
     assert hashlib.sha256((files.folder / "ppi.tsv").read_bytes()).hexdigest()[:16] in text and "2015-01-01" in text
 
 
 @pytest.mark.parametrize("arguments", ["--help", "run --help"])
 def test_help_imports_no_numerical_library(arguments):
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "gopredict", *arguments.split()], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "gopredict", *arguments.split()], capture_output=True, text=True
+    )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "Usage: gopredict" in done.stdout and "click" in imported
     assert not imported & {"numpy", "scipy", "pandas", "numba", "h5py", "matplotlib", "networkx"}
@@ -72,7 +81,9 @@ def test_an_option_takes_the_same_values_in_every_command():
     assert {option for option, found in kinds.items() if option.startswith("--") and len(found) > 1} == {"--method"}
 
 
-@pytest.mark.parametrize(("words", "offer"), [("gopredict bui", "build-networks"), ("gopredict solve --solver s", "sbcg")])
+@pytest.mark.parametrize(
+    ("words", "offer"), [("gopredict bui", "build-networks"), ("gopredict solve --solver s", "sbcg")]
+)
 def test_shell_completion(words, offer):
     asked = {"_GOPREDICT_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
     done = subprocess.run([sys.executable, "-m", "gopredict"], env=os.environ | asked, capture_output=True, text=True)

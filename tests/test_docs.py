@@ -27,7 +27,9 @@ def shell(tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
     def shell(script):
-        done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+        done = subprocess.run(
+            ["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done
 
@@ -41,7 +43,7 @@ def test_the_tutorial(shell, tmp_path):
 
 def test_the_api_page(shell, tmp_path):
     (tmp_path / "page.py").write_text(blocks("api.md", "python"))
-    assert "average_precision" in shell("python page.py").stdout
+    assert ", 1500) GO:" in shell("python page.py").stdout
     assert all(f"`{name}" in (ROOT / "docs/api.md").read_text() for name in gp.__all__)
 
 
@@ -50,7 +52,10 @@ def test_the_demo_and_the_parallel_study(shell, tmp_path):
     assert "average_precision" in shell(f"{make} demo").stdout
     assert "gopredict" not in shell(f"{make} demo").stdout
     shell(f"make -j 4 -f {ROOT}/examples/study/Makefile MUS='0.2 0.5'")
-    study, demo = (table(tmp_path / name / "metrics/summary.tsv").query("metric == 'auc_roc'") for name in ("results/study", "demo"))
+    study, demo = (
+        table(tmp_path / name / "metrics/summary.tsv").query("metric == 'auc_roc'")
+        for name in ("results/study", "demo")
+    )
     assert study["value"].nunique() == 4
     assert study.set_index("predictions").loc["results/study/scores/0_0.5.h5", "value"] == demo["value"].item()
 
@@ -65,7 +70,13 @@ def test_generated_pages_are_current(name):
 
 
 def test_the_schema_page_matches_what_is_written_now(cli, files, tmp_path):
-    for kind, name in {"annotations": "train", "networks": "networks", "bias": "bias", "composite": "composite", "scores": "scores"}.items():
+    for kind, name in {
+        "annotations": "train",
+        "networks": "networks",
+        "bias": "bias",
+        "composite": "composite",
+        "scores": "scores",
+    }.items():
         shutil.copy(getattr(files, name), f"{kind}.h5")
     cli(f"split {files.train} -o .")
     cli("solve composite.h5 bias.h5 --top 3 -o top-scores.h5")

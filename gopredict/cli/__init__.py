@@ -1,5 +1,6 @@
 """The command line. A command's module declares its options, and imports the library only when it runs."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -65,12 +66,21 @@ def _stop(number: int, frame: FrameType | None) -> None:
     raise _Stopped(128 + number)
 
 
+def _reuse_freed_memory() -> None:
+    """glibc gives each freed panel back to the kernel, and faulting it in again costs a fifth of a solve."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for setting, mebibytes in ((trim_threshold, 128), (top_pad, 16), (mmap_threshold, 32)):
+            mallopt(setting, mebibytes << 20)
+
+
 def launch() -> None:
     """The program's entry point."""
     # Work units have one thread each. Left alone, BLAS would start one for every CPU that it sees.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", OMP_NUM_THREADS="1")
     # Imports make millions of lasting objects, which the collector would scan again and again.
     gc.set_threshold(1_000_000)
+    _reuse_freed_memory()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
     try:

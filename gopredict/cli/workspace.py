@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields, replace
 from pathlib import Path
@@ -45,6 +46,7 @@ class Workspace:
         self._stack = ExitStack()
         self._in_effect: dict[str, Any] = {}
         self._described = False
+        self._checksums = ThreadPoolExecutor(1)
 
     def __enter__(self) -> "Workspace":
         self._stack.enter_context(self.staging)
@@ -88,6 +90,9 @@ class Workspace:
         self._stack.callback(source.close)
         self.staging.inputs.append(path)
         self.inputs.append(source)
+        if self.executor.threads > 1:
+            # Reading has serial stretches, which leave a thread free for this.
+            self._checksums.submit(lambda: source.checksum)
         return source
 
     def open(self, path: str | Path, *kinds: str) -> store.Stored:

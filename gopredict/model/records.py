@@ -79,7 +79,11 @@ class Records:
     def each(self, column: str, convert: Any, dtype: Any = None) -> Array:
         """A function of a text column, worked out once for each distinct value."""
         cells = self.table[column].array
-        return np.array([convert(value) for value in cells.categories.tolist()], dtype)[cells.codes]
+        values = np.array([convert(value) for value in cells.categories.tolist()], dtype)
+        if dtype is bool and values.sum() <= 1:
+            # The usual test of a large table, which a comparison answers much faster than a look-up.
+            return cells.codes == (int(values.argmax()) if values.any() else -2)
+        return values[cells.codes]
 
     def report(self) -> SourceReport:
         """Log the account and return it."""

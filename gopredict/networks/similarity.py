@@ -42,7 +42,7 @@ class Edges:
     @classmethod
     def of(cls, records: Records, places: Callable[[str], Array], size: int) -> "Edges":
         a, b = places("a"), places("b")
-        weights = records.table["weight"].to_numpy(float) if "weight" in records.table else np.ones(len(a))
+        weights = records.table["weight"].to_numpy() if "weight" in records.table else np.ones(len(a), np.float32)
         kept = np.ones(len(a), bool)
         for reason, rows in (
             ("a self-loop", a == b),
@@ -54,8 +54,8 @@ class Edges:
         if not kept.all():
             a, b, weights = a[kept], b[kept], weights[kept]
         # Normalisation undoes any common factor, and this one keeps extreme weights inside float32.
-        weights = np.maximum((weights / weights.max(initial=0)).astype(np.float32), 1e-30)
-        return cls(np.arange(size, dtype=np.int32), a, b, weights)
+        shares = np.divide(weights, weights.max(initial=0), out=np.empty(len(weights), np.float32))
+        return cls(np.arange(size, dtype=np.int32), a, b, np.maximum(shares, 1e-30, out=shares))
 
     def blocks(self) -> list[slice]:
         return [slice(0, len(self.genes))]

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from gopredict.compute.budget import require_memory
 from gopredict.compute.executor import Executor
@@ -118,7 +117,7 @@ class Table:
             require_memory(3 * size, self.executor.memory, f"reading {self.source.path}")
         frame = pd.concat([part[list(numbers)] for part in parts])
         for name in text:
-            frame[name] = _tidy(union_categoricals([_as_objects(part[name].array) for part in parts]))
+            frame[name] = _united([part[name].array for part in parts])
         return frame
 
     def _parse_chunk(self, first: int, chunk: str, text: dict[str, int], numbers: dict[str, int]) -> pd.DataFrame:
@@ -185,19 +184,22 @@ class Table:
 def _runs(chunks: Iterator[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
     """Short runs first, so that a small file keeps all threads busy; then long ones, since each run pays again for
     every distinct name."""
-    for length in chain((1, 1, 2, 2, 4, 4), repeat(8)):
+    for length in chain((1, 1, 2, 2), repeat(5)):
         if not (run := list(islice(chunks, length))):
             return
         yield run
 
 
-def _as_objects(cells: pd.Categorical) -> pd.Categorical:
-    return pd.Categorical.from_codes(cells.codes, pd.Index(cells.categories.tolist(), object), validate=False)
-
-
-def _tidy(cells: pd.Categorical) -> pd.Categorical:
-    """Strip quotes and spaces, and read a cell that a short row lacks as blank."""
-    return recode(cells, [unquoted(value).replace("\t", " ") for value in cells.categories.tolist()])
+def _united(parts: list[pd.Categorical]) -> pd.Categorical:
+    """Strips quotes and spaces, and reads a cell that a short row lacks as blank."""
+    spellings = [np.append(part.categories.to_numpy(object), "") for part in parts]
+    spelled, raw = pd.factorize(np.concatenate(spellings))
+    tidied, distinct = pd.factorize(np.array([unquoted(value).replace("\t", " ") for value in raw.tolist()], object))
+    maps = np.split(
+        tidied.astype(np.int16 if len(distinct) < 2**15 - 1 else np.int32)[spelled], np.cumsum([*map(len, spellings)])
+    )
+    codes = np.concatenate([own[part.codes] for own, part in zip(maps, parts)])
+    return pd.Categorical.from_codes(codes, distinct, validate=False)
 
 
 def recode(cells: pd.Categorical, values: list[str]) -> pd.Categorical:
