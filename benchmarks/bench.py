@@ -55,7 +55,7 @@ def cg_seconds_a_term(folder):
 
 
 def read(path):
-    return pd.read_csv(path, sep="\t")
+    return pd.read_csv(path, sep="\t", keep_default_na=False, na_values=["NA"])
 
 
 def figures(folder):

@@ -67,11 +67,12 @@ def test_the_objective_and_the_parameters_that_later_stages_take(cli, files, tmp
     assert (scores.bias.settings.pseudocount, scores.bias.settings.growth, scores.settings.mu) == tuple(best.values())
 
 
-def chosen(points, values, precisions=None, **settings):
+def chosen(points, values, precisions=None, validation="test", **settings):
     precisions = np.zeros((len(points), 50)) if precisions is None else precisions
-    result = GridScores(0, np.array(points, float), np.array(values, float), precisions, np.arange(precisions.shape[1]))
-    names = dict.fromkeys(["auc_roc", "auc_pr", "top_10"], "higher")
-    return tuple(choose([result], names, gp.TuningSettings(cutoffs=(10,), **settings), "test").parameters.values())
+    values = np.column_stack([values, precisions.mean(axis=1)])
+    result = GridScores(0, np.array(points, float), values, precisions, np.arange(precisions.shape[1]))
+    names = dict.fromkeys(["auc_roc", "auc_pr", "top_10", "average_precision"], "higher")
+    return tuple(choose([result], names, gp.TuningSettings(cutoffs=(10,), **settings), validation).parameters.values())
 
 
 def test_two_steps_can_miss_the_joint_optimum():
@@ -93,6 +94,13 @@ def test_the_null_parameters_stay_unless_the_gain_exceeds_its_noise():
     noise = np.tile([-0.1, 0.1], 25)
     assert chosen(points, values, np.array([0 * noise, noise + 0.01])) == (0, 0, 0.5)
     assert chosen(points, values, np.array([0 * noise, noise + 0.1])) == (8, 0, 0.2)
+
+
+def test_the_novel_setting_also_needs_a_tenth_more_than_the_null():
+    points, values, null = [(0, 0, 0.5), (8, 0, 0.2)], [[1, 1, 1], [2, 2, 2]], np.full(50, 0.3)
+    assert chosen(points, values, np.array([null, null + 0.02]), "test") == (8, 0, 0.2)
+    assert chosen(points, values, np.array([null, null + 0.02]), "temporal") == (0, 0, 0.5)
+    assert chosen(points, values, np.array([null, null + 0.04]), "temporal") == (8, 0, 0.2)
 
 
 def test_run_tunes_first(cli, files):

@@ -14,6 +14,9 @@ PARAMETERS = ["pseudocount", "growth", "mu"]
 NULL = (BiasSettings.pseudocount, BiasSettings.growth, SolveSettings.mu)
 # The winner is the best of many points, so the usual two standard errors would be too few.
 _STANDARD_ERRORS = 3
+# Networks were often made after the held-out annotations, so validation flatters points that lean on them. This share
+# of the null's precision is about what it overstated on the yeast 2011 to 2017 hold-out.
+_OPTIMISM = 0.1
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,15 @@ def choose(results: list[GridScores], directions: dict[str, str], settings: Tuni
     summary = pd.DataFrame(rows, columns=["split", *PARAMETERS, "gain", "standard_error", "rank_of_overall_winner"])
 
     gain, error = summary.iloc[-1][["gain", "standard_error"]]
-    kept = settings.guard and not gain > _STANDARD_ERRORS * error
+    optimism = _OPTIMISM * tables[-1]["average_precision"][null].sum() * (validation != "test")
+    needed = _STANDARD_ERRORS * error + optimism
+    kept = settings.guard and not gain > needed
     best = dict(zip(PARAMETERS, NULL if kept else points.loc[winners[-1]].tolist()))
     verdict = f"on the {validation} validation, the best point is {_spelled(points.loc[winners[-1]].tolist())}"
     if len(null):
         verdict += f"; it changes average precision by {gain:+.4f} (standard error {error:.4f})"
     if kept:
-        verdict += f". That is no clear gain, so the null parameters stay: {_spelled(list(NULL))}"
+        verdict += f". A clear gain would be over {needed:.4f}, so the null parameters stay: {_spelled(list(NULL))}"
     grid = pd.concat([points, tables[-1]], axis=1).assign(objective=_objective(tables[-1] * signs, settings))
     return Tuning(best, verdict, grid, summary)
 
