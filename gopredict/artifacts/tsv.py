@@ -38,7 +38,11 @@ def _cells(column: Any) -> list[str]:
     if kind in "iu":
         return list(map(str, column.tolist()))
     values = column if isinstance(column, list) else column.tolist()
-    spelled = {
-        value: as_text(value) if isinstance(value, str) else _cells(np.array([value]))[0] for value in set(values)
-    }
+    spelled = {value: _cell(value) for value in set(values)}
     return [spelled[value] for value in values]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, int | float | np.number | np.bool_):
+        return _cells(np.array([value]))[0]
+    return "NA" if value is None else as_text(str(value))
