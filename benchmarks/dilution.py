@@ -25,7 +25,7 @@ def measure(bench):
         )
         speed[-1] |= {"cafaeval, ms a set": 1000 * theirs, "ratio": theirs * SETS / timing.seconds}
         summary = read(out / "summary.tsv").set_index("metric")
-        fooled = summary.filter(like="fps_").idxmax(axis=1).str.removeprefix("fps_").where(summary["fps"] > 0.2, "")
+        fooled = summary.filter(like="fps_").idxmax(axis=1).str.removeprefix("fps_").where(summary["fps"] > 0.35, "")
         tables.append(
             summary[["value", "rc", "fps"]].round(3).assign(**{"fooled by": fooled}).add_prefix(f"{dataset} ")
         )

@@ -122,6 +122,11 @@ def test_fps_is_the_highest_signal_that_the_value_matches(value, signal):
     assert signal_reached(value, np.linspace(0, 1, 5), medians) == pytest.approx(signal)
 
 
+def test_fps_goes_on_below_the_lowest_signal_reached():
+    found = [signal_reached(value, np.array([0.4, 0.7, 1]), np.array([0.5, 0.8, 0.9])) for value in (0.5, 0.3, 0)]
+    assert found == pytest.approx([0.4, 0.2, 0])
+
+
 def test_the_command_with_a_metric_of_ones_own_and_exported_sets(cli, files, tmp_path):
     (tmp_path / "own_metrics.py").write_text(
         "def wrong(e):\n    return (~e.pairs.hits).sum()\nwrong.lower_is_better = True\n"

@@ -64,6 +64,8 @@ def signal_reached(value: float, signals: Array, medians: Array) -> float:
         return np.nan
     matched = np.flatnonzero(medians <= value)
     if not len(matched):
-        return 0.0
+        # Where the lowest signal reached is above 0, the line goes on below it.
+        rise = (medians[1] - medians[0]) / (signals[1] - signals[0]) if len(signals) > 1 else 0
+        return float(max(0, signals[0] - (medians[0] - value) / rise)) if rise > 0 else 0.0
     around = slice(matched[-1], matched[-1] + 2)
     return float(np.interp(value, medians[around], signals[around]))

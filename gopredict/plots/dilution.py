@@ -20,6 +20,11 @@ def box_plots(scores: pd.DataFrame, false_positives: pd.DataFrame, summary: pd.D
         for position, (name, value) in enumerate(zip(false_positives["set"], false_positives[row.metric])):
             one.axhline(value, color=colour(position + 1), linestyle="--", linewidth=1.2, label=f"{name} set")
         one.use_sticky_edges = False
+        if (span := high.max() - low.min()) > 0:
+            # A false-positive set that is far worse than any level would flatten the boxes.
+            bottom, top = one.get_ylim()
+            if top - bottom > 4 * span:
+                one.set_ylim(low.min() - 0.1 * span, high.max() + 0.5 * span)
         one.set_title(f"{literal(row.metric)}\nRC {row.rc:.3f}, FPS {row.fps:.2f}", fontsize=9)
         one.set_xticks([0, 0.5, 1])
     for one in axes[-6:]:
