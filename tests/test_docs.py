@@ -48,7 +48,8 @@ def test_the_api_page(shell, tmp_path):
 
 
 def test_the_demo_and_the_parallel_study(shell, tmp_path):
-    make = f"make -f {ROOT}/Makefile GOPREDICT={shutil.which('gopredict', path=Path(sys.executable).parent)} -o pyproject.toml"
+    program = Path(sys.executable).with_name("gopredict")
+    make = f"make -f {ROOT}/Makefile GOPREDICT={program} -o pyproject.toml"
     assert "average_precision" in shell(f"{make} demo").stdout
     assert "gopredict" not in shell(f"{make} demo").stdout
     shell(f"make -j 4 -f {ROOT}/examples/study/Makefile MUS='0.2 0.5'")
