@@ -35,9 +35,6 @@ def evaluate_files(w: Workspace) -> Results:
         all_terms=len({tuple(matrix.terms) for matrix in matrices.values()}) + (len(matrices) < len(files)) > 1,
     )
     choose_metrics(settings.metrics, settings.cutoffs)
-    # Parsing an ontology holds the interpreter and parsing a table mostly does not, so the two go well together.
-    texts = [name for name in files if name not in matrices]
-    ahead = {name: reader.table_ahead(read_predictions, files[name]) for name in texts[:1]}
     train = w.load(w["train"], "annotations") if w["train"] else None
     if train and w["obo"]:
         raise UserError("--train brings its own ontology: leave out --obo")
@@ -61,7 +58,7 @@ def evaluate_files(w: Workspace) -> Results:
 
     def entries() -> Iterator[tuple[str, Predictions]]:
         for name, path in files.items():
-            yield name, ahead[name]() if name in ahead else matrices.get(name) or reader.table(read_predictions, path)
+            yield name, matrices.get(name) or reader.table(read_predictions, path)
 
     ia = read_named_numbers(w.source(w["ia"])) if w["ia"] else None
     results = evaluate(entries(), truth, train, settings, ia, gold, w.executor)

@@ -1,6 +1,6 @@
 """Options that name text files, read into the library's values."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -43,14 +43,6 @@ class Reader:
     def table(self, read: Any, spec: str) -> Records:
         source = self.workspace.source(spec)
         return self._noted(source, [read(source, self.workspace.executor)])[0]
-
-    def table_ahead(self, read: Any, spec: str) -> Callable[[], Records]:
-        """Starts reading now where a thread is free, and gives the function that waits for the table."""
-        source, executor = self.workspace.source(spec), self.workspace.executor
-        if executor.threads == 1:
-            return lambda: self._noted(source, [read(source, executor)])[0]
-        reading = [self.workspace.background.submit(read, source, executor)]
-        return lambda: self._noted(source, [reading.pop().result()])[0]
 
     def alias_tables(self) -> list[Records]:
         return [self.table(read_aliases, spec) for spec in self.workspace["ids"] or ()]

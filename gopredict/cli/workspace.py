@@ -46,7 +46,7 @@ class Workspace:
         self._stack = ExitStack()
         self._in_effect: dict[str, Any] = {}
         self._described = False
-        self.background = ThreadPoolExecutor(1)
+        self._checksums = ThreadPoolExecutor(1)
 
     def __enter__(self) -> "Workspace":
         self._stack.enter_context(self.staging)
@@ -92,7 +92,7 @@ class Workspace:
         self.inputs.append(source)
         if self.executor.threads > 1:
             # Reading has serial stretches, which leave a thread free for this.
-            self.background.submit(lambda: source.checksum)
+            self._checksums.submit(lambda: source.checksum)
         return source
 
     def open(self, path: str | Path, *kinds: str) -> store.Stored:
