@@ -19,7 +19,7 @@ from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, pick, positions
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite, Networks
-from gopredict.model.scores import BareScores, row_blocks
+from gopredict.model.scores import BareScores, columns_of
 from gopredict.model.truth import Truth
 from gopredict.networks.joining import named_as
 from gopredict.settings import BiasSettings, EvaluationSettings, Method, TermChoice
@@ -107,7 +107,4 @@ class _Bench:
         bias = self.bias(method.bias) if method.scorer == "learned" else self.bias(method.bias).for_terms(needed)
         networks = self.networks.without(method.without)
         scores = score_with(method, self.train, networks, bias, self.composite(method), self.executor)
-        columns = positions(genes, scores.genes)
-        return BareScores(
-            genes, scores.terms, np.concatenate([block[:, columns] for _, block in row_blocks(scores.scores)])
-        )
+        return BareScores(genes, scores.terms, columns_of(scores.scores, positions(genes, scores.genes)))

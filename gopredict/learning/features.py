@@ -62,7 +62,7 @@ class Context:
             Propagator.of(composite, composite.networks, [], SolveSettings(solving.mu)),
             labelling,
             summed,
-            a.scaled(summed, a.ratio(1, summed.sum(axis=1))),
+            a.row_shares(summed),
             [networks.layer(position) for position in heaviest],
             _by_rarity(a.from_pairs([term for term, _ in words], columns, (len(ontology), len(vocabulary)))),
             _by_rarity(ontology.ancestors),
@@ -95,7 +95,7 @@ class Features:
         years = train.date[rows] // 10000 + train.date[rows] // 100 % 100 / 12
         fresh = np.exp(np.maximum(years - years.max(), -50) / _YEARS_TO_FADE)
         recent = a.compact(csr_array((fresh, (train.gene[rows], train.term[rows])), shape=train.labels.shape))
-        self.recent = a.scaled(recent, a.ratio(1, recent.sum(axis=1)))
+        self.recent = a.row_shares(recent)
         self.gene_activity, self.term_activity = recent.sum(axis=1), recent.sum(axis=0) @ train.ontology.ancestors
         self.degrees = context.composite.sum(axis=1)
 

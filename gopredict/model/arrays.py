@@ -66,6 +66,11 @@ def row_means(matrix: Sparse) -> Sparse:
     return scaled(matrix, 1 / np.maximum(row_sizes(matrix), 1))
 
 
+def row_shares(matrix: Sparse) -> Sparse:
+    """Rows that add up to 1."""
+    return scaled(matrix, ratio(1, matrix.sum(axis=1)))
+
+
 def unit_rows(matrix: Sparse) -> Sparse:
     """Rows of length 1, whose products are cosines."""
     return compact(scaled(matrix, ratio(1, np.sqrt(matrix.multiply(matrix).sum(axis=1)))).copy())

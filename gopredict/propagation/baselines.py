@@ -10,7 +10,7 @@ from gopredict.compute.job import Job
 from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel, times_panel
 from gopredict.errors import UserError
-from gopredict.model.arrays import Array, Sparse, column_sizes, ratio, row_sizes, scaled
+from gopredict.model.arrays import Array, Sparse, column_sizes, ratio, row_shares, row_sizes
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite
 from gopredict.model.scores import Effort
@@ -28,7 +28,7 @@ def baseline_job(name: str, composite: Composite, bias: Bias, top: int = 0) -> J
         "prior": partial(_prior, bias),
         "count": partial(_same_for_all_terms, column_sizes(bias.members)),
         "degree": partial(_same_for_all_terms, row_sizes(network)),
-        "voting": partial(_voting, scaled(network, ratio(1, network.sum(axis=1))), bias),
+        "voting": partial(_voting, row_shares(network), bias),
     }
     return ScoreAssembler(bias, name, METHODS[name].help, SolveSettings(), top).job(scorers[name])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gopredict.exporting.ranked import Ranked, chosen_terms, marked, ranked_table
 from gopredict.model.arrays import row_of
-from gopredict.model.scores import Scores, row_blocks
+from gopredict.model.scores import Scores, columns_of
 from gopredict.querying.lists import find_genes
 
 # A general term gives way when one below it scores at least this share of its score; else it stands for them all.
@@ -20,7 +20,7 @@ def likely_functions(
     """The hits, gene by gene, and their table. No hit is an ancestor of another."""
     bias, places = scores.bias, find_genes(names, scores.genes, scores.bias.aliases)
     genes = np.array(list(dict.fromkeys(places[places >= 0].tolist())))
-    columns = np.concatenate([block[:, genes] for _, block in row_blocks(scores.scores)])
+    columns = columns_of(scores.scores, genes)
     allowed = chosen_terms(bias, aspects)
     below = bias.ontology.lineage[bias.terms][:, bias.terms].T.tocsr()
     hits = []
@@ -30,8 +30,10 @@ def likely_functions(
         offered[new] = values[new]
         kept: list[int] = []
         for term in new[np.argsort(-values[new], kind="stable")]:
+            if len(kept) >= top:
+                break
             others = np.setdiff1d(row_of(below, term), term)
-            if len(kept) < top and offered[term] and offered[others].max(initial=0) < _AS_GOOD * values[term]:
+            if offered[term] and offered[others].max(initial=0) < _AS_GOOD * values[term]:
                 kept.append(term)
                 offered[others] = 0
         hits += [(term, rank, gene, values[term]) for rank, term in enumerate(kept, 1)]

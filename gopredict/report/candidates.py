@@ -12,7 +12,7 @@ from gopredict.model.bias import Bias
 from gopredict.model.scores import Scores, TopScores
 from gopredict.propagation.propagator import Propagator
 from gopredict.querying.confidence import confidence
-from gopredict.querying.explain import Explainer, Explanation
+from gopredict.querying.explain import NEIGHBOURS_KEPT, Explainer, Explanation
 from gopredict.weighting.combine import combine
 from gopredict.weighting.pairs import Edges
 
@@ -71,7 +71,7 @@ def _rows(bias: Bias, hits: Ranked, parts: Explanation) -> list[tuple[Any, ...]]
         leading(parts.annotations),
         leading(parts.known),
         leading(compact(parts.networks)),
-        leading(parts.neighbours, 8, True),
+        leading(parts.neighbours, NEIGHBOURS_KEPT, True),
     )
     return list(zip(hits.genes.tolist(), _rounded(hits.scores), _rounded(parts.score), flags.tolist(), *shares, *lists))
 
