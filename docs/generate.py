@@ -1,30 +1,46 @@
 """Write the pages that follow from the code: python docs/generate.py. A test checks that they are current."""
 
+import inspect
 from pathlib import Path
 
 import click
-import h5py
-import numpy as np
 
+from gopredict.artifacts.schema import KINDS, JsonList, Numbers, Record
 from gopredict.cli import COMMANDS, main
 from gopredict.metrics.registry import all_metrics
 from gopredict.readers.specs import OPTIONS
 
 DOCS = Path(__file__).parent
-STORED = DOCS.parent / "tests" / "stored" / "version-1"
 MARK = "<!-- The rest of this page is written by docs/generate.py. -->\n"
-KINDS = ("annotations", "truth", "networks", "bias", "composite", "scores", "top-scores")
-# Groups that have a section of their own.
-NESTED = {"annotations", "networks", "bias"}
 
 
 def commands():
-    parent = click.Context(main, info_name="gopredict", terminal_width=110, help_option_names=["-h", "--help"])
     for name in COMMANDS:
-        command = main.get_command(parent, name)
-        yield f"## {name}\n\n```text\n{command.get_help(click.Context(command, parent, name))}\n```\n"
+        command = main.get_command(None, name)
+        text, _, example = inspect.cleandoc(command.help).partition("\b\n")
+        arguments = [one for one in command.params if isinstance(one, click.Argument)]
+        usage = [one.metavar or one.name.upper() + "..." * (one.nargs < 0) for one in arguments]
+        yield f"## {name}\n\n`{' '.join(['gopredict', name, '[OPTIONS]', *usage])}`\n\n{text.strip()}\n"
+        yield f"```text\n{example}\n```\n"
+        options = [option_row(one) for one in command.params if isinstance(one, click.Option) and not one.hidden]
+        yield "| Option | Value | Default | Meaning |\n|---|---|---|---|\n" + "".join(options)
     yield "## Source options\n\nThey follow a text file's path, as `FILE:key=value:key=value`.\n"
     yield "| Key | Value |\n|---|---|\n" + "".join(f"| `{key}` | {meaning} |\n" for key, meaning in OPTIONS.items())
+
+
+def option_row(option):
+    """From the option itself, since releases of click differ in how they lay help out."""
+    meaning, _, default = option.help.removesuffix("]").partition("  [default: ")
+    if option.secondary_opts and option.default is not None:
+        default = f"`{(option.opts if option.default else option.secondary_opts)[0]}`"
+    elif option.show_default:
+        default = ",".join(map(str, option.default)) if isinstance(option.default, list | tuple) else option.default
+    value = (
+        ", ".join(option.type.choices) if isinstance(option.type, click.Choice) else option.metavar or option.type.name
+    )
+    value = "" if option.is_flag else value.removesuffix(" range") + ", repeatable" * option.multiple
+    names = ", ".join(f"`{name}`" for name in option.opts + option.secondary_opts)
+    return f"| {names} | {value} | {'required' if option.required else default} | {meaning} |\n"
 
 
 def metrics():
@@ -32,26 +48,21 @@ def metrics():
     yield "| Metric | Better | Meaning |\n|---|---|---|\n" + "".join(rows)
 
 
-def layout(group, prefix=""):
-    for name in group.attrs:
-        if prefix or name not in ("kind", "format_version", "provenance"):
-            yield prefix + name, "JSON attribute"
-    for name, item in group.items():
-        if isinstance(item, h5py.Dataset):
-            kind = "text" if item.dtype.kind == "O" else np.dtype(item.dtype).name
-            yield prefix + name, kind + ["", " vector", " matrix"][item.ndim]
-        elif "indptr" in item:
-            yield prefix + name, "sparse matrix"
-        elif name in NESTED:
-            yield prefix + name, f"group, as in [{name}](#{name})"
+def layout(record, prefix=""):
+    for name, form in record.fields.items():
+        if kind := next((kind for kind, known in KINDS.items() if known is form), None):
+            yield prefix + name, f"group, as in [{kind}](#{kind})"
+        elif isinstance(form, Record):
+            yield from layout(form, f"{prefix}{name}/")
+        elif isinstance(form, Numbers):
+            yield prefix + name, f"{form.dtype} {'vector' if form.dimensions == 1 else 'matrix'}"
         else:
-            yield from layout(item, f"{prefix}{name}/")
+            yield prefix + name, "JSON attribute" if isinstance(form, JsonList) else form.value
 
 
-def schema(folder=STORED):
-    for kind in KINDS:
-        with h5py.File(folder / f"{kind}.h5") as file:
-            rows = [f"| `{name}` | {form} |\n" for name, form in sorted(layout(file))]
+def schema():
+    for kind, record in KINDS.items():
+        rows = [f"| `{name}` | {form} |\n" for name, form in sorted(layout(record))]
         yield f"### {kind}\n\n| Path | Stored as |\n|---|---|\n" + "".join(rows)
 
 

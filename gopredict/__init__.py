@@ -6,7 +6,7 @@ The names below are the Python API. Each is imported on first use, which keeps t
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _API = {
     "readers.obo": ["read_ontology"],

@@ -1,6 +1,10 @@
-"""Every stage's settings and their defaults. Free of numerical imports, so that the command line can use it."""
+"""Every stage's settings, with their defaults and the values that they allow. Free of numerical imports."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin
 
 from gopredict.errors import UserError
 
@@ -8,8 +12,12 @@ SEED = 0
 BIASES = ("albias", "hlbias", "plain")
 NEGATIVES = ("prior", "prior-same-aspect", "sibling", "annotated", "random", "oracle", "snob", "all", "none")
 WEIGHTINGS = ("swsn", "sw", "per-term", "equal")
+SCORERS = ("propagation", "learned", "logistic", "prior", "count", "degree", "voting")
 STUDIES = ("methods", "negatives", "weights", "baselines", "networks")
 SOLVERS = ("pcg", "cg", "sbcg")
+SPLITS = ("test", "folds", "synthetic", "temporal")
+VALIDATIONS = ("auto", "synthetic", "test", "temporal", "earlier")
+CUTOFFS = (10, 100, 1000)
 
 
 def require_choice(value: str, choices: tuple[str, ...], what: str) -> None:
@@ -18,60 +26,117 @@ def require_choice(value: str, choices: tuple[str, ...], what: str) -> None:
 
 
 @dataclass(frozen=True)
-class NetworkSettings:
-    top_k: int = 100
-    correlation: str = "pearson"
+class Range:
+    """Finite numbers between two bounds, of which an open one is left out."""
+
+    low: float | None = None
+    high: float | None = None
+    low_open: bool = False
+    high_open: bool = False
+
+    def require(self, value: Any, what: str, kind: type = int) -> None:
+        fits = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
+        fits = fits and -math.inf < value < math.inf
+        bounds = []
+        if self.low is not None:
+            fits = fits and (value > self.low if self.low_open else value >= self.low)
+            bounds.append(f" {'above' if self.low_open else 'at least'} {self.low:g}")
+        if self.high is not None:
+            fits = fits and (value < self.high if self.high_open else value <= self.high)
+            bounds.append(f" {'below' if self.high_open else 'at most'} {self.high:g}")
+        if not fits:
+            number = "a whole number" if kind is int else "a finite number"
+            raise UserError(f"{what} must be {number}{',' * bool(bounds)}{' and'.join(bounds)}, not {value!r}")
+
+
+ANY, NOT_NEGATIVE, POSITIVE, SHARE = Range(), Range(0), Range(1), Range(0, 1)
+POSITIVE_SHARE = Range(0, 1, low_open=True)
+
+
+def allowing(default: Any, allowed: Range | tuple[str, ...]) -> Any:
+    """A field whose value, or each of whose values, lies in a range or among some choices."""
+    return field(default=default, metadata={"allowed": allowed})
 
 
 @dataclass(frozen=True)
-class TermChoice:
+class Settings:
+    """Checks each field against its type and what it allows. One text will do for a tuple, and so will a list."""
+
+    def __post_init__(self) -> None:
+        for spec in fields(self):
+            value, kind, allowed = getattr(self, spec.name), spec.type, spec.metadata.get("allowed", ANY)
+            if isinstance(kind, UnionType) and NoneType in get_args(kind) and value is None:
+                continue
+            if get_origin(kind) is tuple:
+                value = tuple(value) if hasattr(value, "__iter__") and not isinstance(value, str) else (value,)
+                object.__setattr__(self, spec.name, value)
+                if not value and spec.default:
+                    raise UserError(f"{spec.name} needs at least one value")
+            for item in value if get_origin(kind) is tuple else [value]:
+                _check(item, (*get_args(kind), kind)[0], allowed, spec.name)
+
+
+def _check(value: Any, kind: Any, allowed: Range | tuple[str, ...], name: str) -> None:
+    if isinstance(allowed, tuple):
+        require_choice(value, allowed, name)
+    elif kind in (int, float):
+        allowed.require(value, name, kind)
+    elif not (value in (True, False) if kind is bool else isinstance(value, kind)):
+        raise UserError(f"{name} must be a {kind.__name__}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class NetworkSettings(Settings):
+    """Each gene keeps its `top_k` strongest neighbours. `correlation` compares profiles."""
+
+    top_k: int = allowing(100, POSITIVE)
+    correlation: str = allowing("pearson", ("pearson", "spearman"))
+
+
+@dataclass(frozen=True)
+class TermChoice(Settings):
     """Which terms to predict: a list of ids or names, or else those of the aspects within the size range."""
 
     aspects: tuple[str, ...] = ()
-    min_size: int = 3
-    max_size: int = 300
+    min_size: int = allowing(3, NOT_NEGATIVE)
+    max_size: int = allowing(300, POSITIVE)
     terms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class BiasSettings:
-    bias: str = "albias"
-    negatives: str = "prior"
-    pseudocount: float = 0.0
+class BiasSettings(Settings):
+    """The prior of unlabelled genes and the rule for negatives. A `negative_count` of 0 is a fifth of the genes."""
+
+    bias: str = allowing("albias", BIASES)
+    negatives: str = allowing("prior", NEGATIVES)
+    pseudocount: float = allowing(0.0, NOT_NEGATIVE)
     growth: float = 0.0
-    negative_count: int = 0
+    negative_count: int = allowing(0, NOT_NEGATIVE)
     not_negatives: bool = True
     unlabel_unrelated: bool = False
-    seed: int = SEED
-
-    def __post_init__(self) -> None:
-        require_choice(self.bias, BIASES, "bias")
-        require_choice(self.negatives, NEGATIVES, "rule for negatives")
-        if not (0 <= self.pseudocount < float("inf") and abs(self.growth) < float("inf")):
-            raise UserError("the pseudocount must be 0 or more, and the growth finite")
+    seed: int = allowing(SEED, NOT_NEGATIVE)
 
 
 @dataclass(frozen=True)
-class SolveSettings:
-    mu: float = 0.5
-    solver: str = "pcg"
-    tolerance: float = 1e-5
-    max_iterations: int = 1000
+class SolveSettings(Settings):
+    """`mu` is the trust in the prior over the network, and `tolerance` the largest error in any score."""
 
-    def __post_init__(self) -> None:
-        require_choice(self.solver, SOLVERS, "solver")
-        if not (0 < self.mu <= 1 and self.tolerance > 0):
-            raise UserError("mu must be above 0 and at most 1, and the tolerance above 0")
+    mu: float = allowing(0.5, POSITIVE_SHARE)
+    solver: str = allowing("pcg", SOLVERS)
+    tolerance: float = allowing(1e-5, Range(0, low_open=True))
+    max_iterations: int = allowing(1000, POSITIVE)
 
 
 @dataclass(frozen=True)
-class LearningSettings:
+class LearningSettings(Settings):
+    """With `iea`, electronic annotations are evidence for the learned ranker. They are never its labels."""
+
     iea: bool = True
-    seed: int = SEED
+    seed: int = allowing(SEED, NOT_NEGATIVE)
 
 
 @dataclass(frozen=True)
-class Method:
+class Method(Settings):
     """A named pipeline. `scorer` is `propagation`, `learned`, `logistic` or a baseline.
 
     In comparisons, weights can be fitted with other negatives (`fit_negatives`), and a network left out (`without`).
@@ -79,16 +144,12 @@ class Method:
 
     help: str
     bias: BiasSettings = field(default_factory=BiasSettings)
-    weighting: str = "swsn"
-    scorer: str = "propagation"
+    weighting: str = allowing("swsn", WEIGHTINGS)
+    scorer: str = allowing("propagation", SCORERS)
     solve: SolveSettings = field(default_factory=SolveSettings)
     learning: LearningSettings = field(default_factory=LearningSettings)
-    fit_negatives: str = ""
+    fit_negatives: str = allowing("", ("", *NEGATIVES))
     without: str = ""
-
-    def __post_init__(self) -> None:
-        require_choice(self.weighting, WEIGHTINGS, "weighting")
-        require_choice(self.fit_negatives or "prior", NEGATIVES, "rule for negatives")
 
 
 _NO_PRIOR = BiasSettings("plain", "none")
@@ -108,108 +169,92 @@ DEFAULT_METHOD = "swsn-albias"
 
 
 @dataclass(frozen=True)
-class CafaSettings:
+class CafaSettings(Settings):
     """cafaeval's conventions, with its defaults."""
 
-    step: float = 0.01
-    normalisation: str = "cafa"
+    step: float = allowing(0.01, Range(1e-6, 1, high_open=True))
+    normalisation: str = allowing("cafa", ("cafa", "pred", "gt"))
     roots: bool = True
-    max_terms: int | None = None
+    max_terms: int | None = allowing(None, POSITIVE)
 
 
 @dataclass(frozen=True)
-class EvaluationSettings:
+class EvaluationSettings(Settings):
     """With no `metrics`, the standard ones. `terms` are the terms of interest."""
 
     metrics: tuple[str, ...] = ()
-    cutoffs: tuple[int, ...] = (10, 100, 1000)
+    cutoffs: tuple[int, ...] = allowing(CUTOFFS, POSITIVE)
     aspects: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     all_terms: bool = False
     keep_known: bool = False
     listed_only: bool = False
-    propagation: str = "max"
-    min_term_size: int = 1
+    propagation: str = allowing("max", ("max", "fill"))
+    min_term_size: int = allowing(1, POSITIVE)
     cafa: CafaSettings | None = None
     curves: bool = False
-    bootstrap: int = 0
-    seed: int = SEED
-
-
-SPLITS = ("test", "folds", "synthetic", "temporal")
+    bootstrap: int = allowing(0, NOT_NEGATIVE)
+    seed: int = allowing(SEED, NOT_NEGATIVE)
 
 
 @dataclass(frozen=True)
-class SplitSettings:
-    """`fraction` of the genes is wiped (test) or kept for validation (synthetic).
+class SplitSettings(Settings):
+    """`fraction` of the genes is wiped (test) or kept for validation (synthetic). `date` is YYYYMMDD.
 
     Of the validation genes, `wiped` lose everything and `thinned` lose the share `loss` of their annotations.
     """
 
-    fraction: float = 0.3333
-    folds: int = 5
-    wiped: float = 0.1
-    thinned: float = 0.4
-    loss: float = 0.5
+    fraction: float = allowing(0.3333, SHARE)
+    folds: int = allowing(5, Range(2))
+    wiped: float = allowing(0.1, SHARE)
+    thinned: float = allowing(0.4, SHARE)
+    loss: float = allowing(0.5, SHARE)
     date: int = 0
-    seed: int = SEED
+    seed: int = allowing(SEED, NOT_NEGATIVE)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.wiped + self.thinned > 1:
             raise UserError("the wiped and the thinned shares of the validation genes add up to more than 1")
+        if self.date and not (10**7 <= self.date < 10**8 and self.date // 100 % 100 <= 12 and self.date % 100 <= 31):
+            raise UserError(f"date must be written YYYYMMDD, such as 20141231, not {self.date}")
 
 
-VALIDATIONS = ("auto", "synthetic", "test", "temporal", "earlier")
+_GROWTHS = (0.003125, 0.00625, 0.0125, 0.025, 0.05)
 
 
 @dataclass(frozen=True)
-class TuningSettings:
-    """`metrics` are tabulated beside the draft's. With `guard`, only a clear gain replaces the null parameters."""
+class TuningSettings(Settings):
+    """`metrics` are tabulated beside those of the objective. With `guard`, only a clear gain replaces the defaults."""
 
-    pseudocounts: tuple[float, ...] = (0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
-    growths: tuple[float, ...] = (
-        -0.05,
-        -0.025,
-        -0.0125,
-        -0.00625,
-        -0.003125,
-        0,
-        0.003125,
-        0.00625,
-        0.0125,
-        0.025,
-        0.05,
-    )
-    mus: tuple[float, ...] = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-    setting: str = "auto"
-    repeats: int = 1
-    search: str = "joint"
+    pseudocounts: tuple[float, ...] = allowing((0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512), NOT_NEGATIVE)
+    growths: tuple[float, ...] = (*(-growth for growth in reversed(_GROWTHS)), 0, *_GROWTHS)
+    mus: tuple[float, ...] = allowing((0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9), POSITIVE_SHARE)
+    setting: str = allowing("auto", VALIDATIONS)
+    repeats: int = allowing(1, POSITIVE)
+    search: str = allowing("joint", ("joint", "two-step"))
     objective: str = "combined"
-    cutoffs: tuple[int, ...] = (10, 100, 1000)
+    cutoffs: tuple[int, ...] = allowing(CUTOFFS, POSITIVE)
     metrics: tuple[str, ...] = ()
     guard: bool = True
 
-    def __post_init__(self) -> None:
-        require_choice(self.setting, VALIDATIONS, "validation")
-        require_choice(self.search, ("joint", "two-step"), "search")
-        for mu in self.mus:
-            SolveSettings(mu)
-
 
 @dataclass(frozen=True)
-class AdsSettings:
-    levels: int = 11
-    noise: tuple[float, ...] = ()
-    repetitions: int = 1000
-    negatives_per_gene: int = 4
-    score_mean: float = 1.0
-    score_sd: float = 0.5
-    noise_threshold: float = 0.1
-    parents: int = 3
-    sample: int = 1000
-    false_positive_terms: int = 800
-    min_term_size: int = 10
+class AdsSettings(Settings):
+    """`noise` lists the levels, or else `levels` spreads them from 0 to 1. A `sample` of 0 takes all genes."""
+
+    levels: int = allowing(11, Range(2, 10001))
+    noise: tuple[float, ...] = allowing((), SHARE)
+    repetitions: int = allowing(1000, POSITIVE)
+    negatives_per_gene: int = allowing(4, NOT_NEGATIVE)
+    score_mean: float = allowing(1.0, Range(0, 1e6))
+    score_sd: float = allowing(0.5, Range(0, 1e6))
+    noise_threshold: float = allowing(0.1, POSITIVE_SHARE)
+    parents: int = allowing(3, NOT_NEGATIVE)
+    sample: int = allowing(1000, NOT_NEGATIVE)
+    false_positive_terms: int = allowing(800, POSITIVE)
+    min_term_size: int = allowing(10, POSITIVE)
     aspects: tuple[str, ...] = ()
     metrics: tuple[str, ...] = ("all",)
-    cutoffs: tuple[int, ...] = (10, 100, 1000)
-    seed: int = SEED
+    cutoffs: tuple[int, ...] = allowing(CUTOFFS, POSITIVE)
+    seed: int = allowing(SEED, NOT_NEGATIVE)

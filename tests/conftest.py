@@ -49,6 +49,29 @@ def files(world, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def making(files):
+    """For each kind of artifact, a command that writes it to out/."""
+    return {
+        "annotations": f"annotations {files.labels} -o out/annotations.h5",
+        "truth": f"split {files.train} -o out",
+        "networks": f"build-networks --train {files.train} {files.sources} -o out/networks.h5",
+        "bias": f"labelbias {files.train} -o out/bias.h5",
+        "composite": f"combine {files.networks} {files.bias} -o out/composite.h5",
+        "scores": f"solve {files.composite} {files.bias} -o out/scores.h5",
+        "top-scores": f"solve {files.composite} {files.bias} --top 5 -o out/top-scores.h5",
+        "part": f"solve {files.composite} {files.bias} --shard 1/1 -o out/part.h5",
+    }
+
+
+@pytest.fixture(scope="session")
+def artifacts(making, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("artifacts")
+    for command in making.values():
+        invoke(command.replace("-o out", f"-o {folder}"))
+    return {kind: folder / f"{kind}.h5" for kind in making}
+
+
+@pytest.fixture(scope="session")
 def samples(tmp_path_factory):
     """A run on the real sample data."""
     data, out = ROOT / "data-samples", tmp_path_factory.mktemp("samples")

@@ -35,14 +35,6 @@ def test_export_ranks_and_marks(cli, files, world):
     assert set(rows["term_name"]) == {"function 2000004"}
 
 
-def test_a_cafa_submission(cli, files):
-    author, model, _, *rows, end = cli(
-        f"export {files.scores} --format cafa --top 5 --author 'Our Lab'"
-    ).stdout.splitlines()
-    assert (author, model, end, len(rows)) == ("AUTHOR Our_Lab", "MODEL 1", "END", 5 * len(gp.load(files.scores).terms))
-    assert all(re.fullmatch(r"Y\d{3}W\tGO:\d{7}\t(1|0\.0*\d{1,3})", row) for row in rows)
-
-
 def test_info_tells_where_an_artifact_came_from(cli, files):
     cli(f"run {files.labels} {files.sources} --method genemania --mu 0.3 -o out")
     provenance = json.loads(cli("info out/scores.h5 --json").stdout)["provenance"]

@@ -3,16 +3,19 @@
 import os
 import re
 import runpy
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import pytest
 from conftest import ROOT
 from worlds import table
 
 import gopredict as gp
+from gopredict.artifacts.hdf5 import HEADER
+from gopredict.artifacts.schema import KINDS
+from gopredict.cli import main
 
 GENERATOR = runpy.run_path(str(ROOT / "docs/generate.py"))
 
@@ -37,14 +40,14 @@ def shell(tmp_path):
 
 
 def test_the_tutorial(shell, tmp_path):
-    assert "not recognised" not in shell(blocks("tutorial.md", "sh")).stderr
+    assert "recognised" not in shell(blocks("tutorial.md", "sh")).stderr
     assert len(table(tmp_path / "results/mf/likely.tsv")) > 10
 
 
 def test_the_api_page(shell, tmp_path):
     (tmp_path / "page.py").write_text(blocks("api.md", "python"))
     assert ", 1500) GO:" in shell("python page.py").stdout
-    assert all(f"`{name}" in (ROOT / "docs/api.md").read_text() for name in gp.__all__)
+    assert all(f"`{name}`" in (ROOT / "docs/api.md").read_text() for name in gp.__all__)
 
 
 def test_the_demo_and_the_parallel_study(shell, tmp_path):
@@ -63,28 +66,47 @@ def test_the_demo_and_the_parallel_study(shell, tmp_path):
 
 @pytest.mark.parametrize("name", GENERATOR["PAGES"])
 def test_generated_pages_are_current(name):
-    def words(text):
-        # Releases of click differ in how they lay help out.
-        return set(re.findall(r"(?<![\w-])--[a-z]+|^#+ .*|^\| `.*", text, re.M))
-
-    assert words(GENERATOR["page"](name, GENERATOR["PAGES"][name]())) == words((ROOT / "docs" / name).read_text())
+    assert GENERATOR["page"](name, GENERATOR["PAGES"][name]()) == (ROOT / "docs" / name).read_text()
 
 
-def test_the_schema_page_matches_what_is_written_now(cli, files, tmp_path):
-    for kind, name in {
-        "annotations": "train",
-        "networks": "networks",
-        "bias": "bias",
-        "composite": "composite",
-        "scores": "scores",
-    }.items():
-        shutil.copy(getattr(files, name), f"{kind}.h5")
-    cli(f"split {files.train} -o .")
-    cli("solve composite.h5 bias.h5 --top 3 -o top-scores.h5")
-    assert GENERATOR["page"]("artifacts.md", GENERATOR["schema"](tmp_path)) == (ROOT / "docs/artifacts.md").read_text()
+@pytest.mark.parametrize(
+    ("attribute", "value"), [("opts", ["--max-steps"]), ("default", 999), ("help", "Other words."), ("hidden", True)]
+)
+def test_the_page_of_commands_notices_a_changed_option(monkeypatch, attribute, value):
+    option = next(one for one in main.get_command(None, "solve").params if one.name == "max_iterations")
+    monkeypatch.setattr(option, attribute, value)
+    with pytest.raises(AssertionError):
+        test_generated_pages_are_current("commands.md")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_schema_page_matches_what_is_written(artifacts, kind):
+    def documented(kind, prefix=""):
+        section = (ROOT / "docs/artifacts.md").read_text().partition(f"### {kind}\n")[2].partition("###")[0]
+        for path, form in re.findall(r"^\| `(.*)` \| (.*) \|", section, re.M):
+            if nested := re.match(r"group, as in \[(.*?)\]", form):
+                yield from documented(nested[1], f"{prefix}{path}/")
+            else:
+                yield prefix + path, form.partition(",")[0]
+
+    def stored(group, prefix=""):
+        yield from ((prefix + name, "JSON attribute") for name in group.attrs if name not in (*HEADER, "checksum"))
+        for name, item in group.items():
+            if isinstance(item, h5py.Dataset):
+                element = "text" if item.dtype.kind == "O" else item.dtype.name
+                yield prefix + name, element + ["", " vector", " matrix"][item.ndim]
+            else:
+                yield from [(prefix + name, "sparse matrix")] if "indptr" in item else stored(item, f"{prefix}{name}/")
+
+    with h5py.File(artifacts[kind]) as file:
+        assert dict(stored(file)) == dict(documented(kind)) != {}
 
 
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name} links to {target}"
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M) if anchor else []
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, f"{page.name} links to {target}#{anchor}"

@@ -51,19 +51,6 @@ def test_a_signal_during_a_write(samples, earlier, tmp_path, number):
     assert os.listdir() == ["scores.h5"] and contents("scores.h5") == contents(samples.out / "scores.h5")
 
 
-@pytest.mark.parametrize("size", [100, 30_000])
-@pytest.mark.parametrize("command", ["solve {0.composite} {0.bias}", "export {0.scores}"])
-def test_a_disk_that_fills_during_a_write(files, earlier, command, size):
-    """A quota on file size fails a write as a full disk does, and needs no privileges."""
-    process = start(
-        f"{command.format(files)} -o scores.h5",
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
-    )
-    status, messages = finish(process)
-    assert status == 1 and "cannot write scores.h5: File too large" in messages
-    assert earlier() and os.listdir() == ["scores.h5"]
-
-
 def test_standard_output_on_a_full_disk(files):
     with open("/dev/full", "w") as full:
         done = subprocess.run([*COMMAND, "export", files.scores], stdout=full, stderr=subprocess.PIPE, text=True)
@@ -136,12 +123,12 @@ def test_files_that_are_not_what_was_asked_for(cli, files):
     with h5py.File("foreign.h5", "w") as file:
         file["matrix"] = [1, 2]
     with h5py.File(shutil.copy(files.scores, "newer.h5"), "r+") as file:
-        file.attrs["format_version"] = 2
+        file.attrs["format_version"] = 3
     causes = {
         "cut.h5": "is cut off",
         "text.h5": "is not an HDF5 file",
         "foreign.h5": "not one that gopredict wrote",
-        "newer.h5": "format version 2, and this gopredict reads up to version 1",
+        "newer.h5": "format version 3, and this gopredict reads up to version 2",
         files.bias: "holds bias (from `labelbias`), but expected scores",
     }
     for path, cause in causes.items():

@@ -141,6 +141,6 @@ def test_confidence_tells_a_module_from_a_random_list(world):
 
     found = confidence(bias, fit, degrees, 10, gp.Executor())
     assert found["recall"][0] > 0.7 > 0.3 > max(found["recall"][1], found["recall_by_degree"][0])
-    assert found["note"] == ["", "", "too few known genes to tell"] and np.isnan(found["expected_right"][2])
+    assert found["note"] == ["", "", "too few known genes to tell"] and np.isnan(found["recall"][2])
     everything = confidence(bias, fit, degrees, len(world.genes), gp.Executor())
-    assert everything["expected_right"][:2] == pytest.approx(everything["known_genes"][:2] / 5)
+    assert everything["recall"][:2] == pytest.approx([1, 1])

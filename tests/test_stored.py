@@ -8,15 +8,22 @@ import pytest
 from worlds import contents, summary, table
 
 import gopredict as gp
-from gopredict.artifacts.store import KINDS
+from gopredict.artifacts.schema import KINDS
 
 OLD = Path(__file__).parent / "stored" / "version-1"
+
+
+def assert_holds(new, old):
+    """Every value, type and shape of the old file stands in the new one, at the same path."""
+    new, old = contents(new), contents(old)
+    del old["/"]["format_version"]
+    assert {name: {key: new[name][key] for key in item} for name, item in old.items()} == old
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_opens_whole(cli, kind):
     gp.save(gp.load(OLD / f"{kind}.h5", kind), "again.h5")
-    assert contents("again.h5") == contents(OLD / f"{kind}.h5")
+    assert_holds("again.h5", OLD / f"{kind}.h5")
     assert "old.gaf" in cli(f"info {OLD}/{kind}.h5").stdout
 
 
@@ -34,7 +41,7 @@ def test_the_stages_still_take_them(cli):
 def test_parts_of_the_other_commands_still_merge(cli):
     for name in ("networks", "tune", "ads"):
         cli(f"merge {OLD}/{name}-part.h5 -o {name}")
-    assert contents("networks") == contents(OLD / "networks.h5")
+    assert_holds("networks", OLD / "networks.h5")
     assert (len(table("tune/grid.tsv")), len(table("ads/scores.tsv"))) == (2, 4)
 
 

@@ -27,12 +27,13 @@ def summary(folder, aspect=None):
 
 
 def contents(path):
-    """Everything in an artifact but its provenance."""
+    """Everything in an artifact but its provenance, with the types and shapes."""
     found = {}
 
     def visit(name, item):
         found[name] = {key: str(value) for key, value in item.attrs.items() if key != "provenance"}
         if isinstance(item, h5py.Dataset):
+            found[name] |= {"type": item.dtype.str, "dimensions": item.shape}
             found[name]["data"] = np.asarray(item[()]).tolist() if item.dtype.kind == "O" else item[()].tobytes()
 
     with h5py.File(path) as file:

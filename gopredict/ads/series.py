@@ -17,7 +17,7 @@ from gopredict.errors import UserError
 from gopredict.holdout.questions import Questions, ask
 from gopredict.metrics.evaluation import Evaluation
 from gopredict.metrics.information import Information
-from gopredict.metrics.registry import Metric, choose_metrics
+from gopredict.metrics.registry import Metric, choose_metrics, within_reach
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, entry_rows, pick
 from gopredict.model.truth import Truth
@@ -63,6 +63,7 @@ class Series:
         sample = np.random.default_rng(settings.seed).permutation(len(questions.genes))[: settings.sample or None]
         questions = questions.of_genes(np.sort(sample))
         log.info("%s genes with %s direct annotations", f"{len(sample):,}", f"{questions.direct.nnz:,}")
+        metrics = within_reach(metrics, len(sample))
         frequencies = annotations.term_sizes / (annotations.annotated.sum() + 1)
         return cls(
             questions, Information.of(annotations), frequencies, Diluter.of(questions, settings), metrics, settings

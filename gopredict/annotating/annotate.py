@@ -16,6 +16,7 @@ from gopredict.model.arrays import Array, positions
 from gopredict.model.evidence import CODES, TRUTH_EVIDENCE, UNSTATED, Evidence
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import Records
+from gopredict.settings import require_choice
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,8 @@ def annotate(
     genes: Sequence[str] = (),
 ) -> Annotations:
     """Training annotations. With no ontology, the terms are flat gene sets."""
-    labels = replace(labels)
+    require_choice(key, ("symbol", "id"), "key")
+    labels, ids = labels.copy(), [table.copy() for table in ids]
     ontology = ontology or _flat_ontology(labels)
     if "object_id" in labels.table:
         aliases = _name_genes(labels, ids, key)
@@ -48,7 +50,7 @@ def annotate_later(
     labels: Records, ontology: Ontology | None, aliases: Aliases, evidence: Evidence = TRUTH_EVIDENCE
 ) -> Annotations:
     """Another file's annotations under the gene names in use. Object ids come first, since symbols change."""
-    labels = replace(labels)
+    labels = labels.copy()
     if "object_id" not in labels.table:
         _rename(labels, gene_names(labels, ["gene"], aliases))
     else:

@@ -8,6 +8,7 @@ import numpy as np
 from gopredict.errors import UserError, examples
 from gopredict.model.aliases import AMBIGUOUS, Aliases, bare_names, looks_like_date
 from gopredict.model.arrays import Array
+from gopredict.model.dates import spelled
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import Records
 
@@ -44,7 +45,7 @@ def _try_other_names(
             resolved[name] = resolved[name] or genes[other] or resolved[name]
 
 
-def term_positions(records: Records, ontology: Ontology) -> Array:
+def term_positions(records: Records, ontology: Ontology, most_lost: float = 0.5) -> Array:
     """Each row's term, after dropping the rows whose term the ontology lacks."""
     cells = records.table["term"].array
     ids = cells.categories.tolist()
@@ -55,12 +56,10 @@ def term_positions(records: Records, ontology: Ontology) -> Array:
     unknown = (terms < 0) & ~obsolete
     latest = int(records.table["date"].max()) if "date" in records.table else 0
     dates = f"The ontology's release is {ontology.release or 'not stated'}" + (
-        f", and the latest annotation is of {latest // 10000}-{latest // 100 % 100:02}-{latest % 100:02}"
-        if latest
-        else ""
+        f", and the latest annotation is of {spelled(latest)}" if latest else ""
     )
     lost = examples(dict.fromkeys(records.table["term"][terms < 0][:1000].tolist()))
-    if 2 * (terms < 0).sum() > len(terms):
+    if (terms < 0).mean() > most_lost or (terms < 0).all():
         raise UserError(
             f"{records.origin}: {(terms < 0).sum():,} of {len(terms):,} rows have a term that is not in the "
             f"ontology ({lost}). {dates}: use an ontology of the same date and kind"

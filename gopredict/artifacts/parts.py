@@ -1,34 +1,43 @@
 """A shard's results as an artifact, and the check that a set of them is one whole job."""
 
 from collections.abc import Iterator, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gopredict.artifacts.codec import read_fields, write_fields
-from gopredict.artifacts.provenance import Provenance
-from gopredict.artifacts.store import PART, Stored, creating, reading
+from gopredict.artifacts.hdf5 import reading
+from gopredict.artifacts.provenance import Provenance, identity
+from gopredict.artifacts.schema import PARTS, nodes_of
+from gopredict.artifacts.store import PART, Stored, write_nodes
 from gopredict.compute.job import Assembler, interleave
 from gopredict.errors import UserError, examples
-
-# For each command: the module, and the classes of its assembler and of one unit's result.
-_JOBS = {
-    "build-networks": ("gopredict.networks.build", "NetworkAssembler", "Neighbours"),
-    "solve": ("gopredict.propagation.scoring", "ScoreAssembler", "ScoredBlock"),
-    "tune": ("gopredict.tuning.search", "TuningAssembler", "GridScores"),
-    "ads": ("gopredict.ads.series", "SeriesAssembler", "SetScores"),
-}
 
 
 def write_part(
     path: Path, assembler: Assembler, results: Iterator[Any], shard: tuple[int, int], provenance: Provenance
 ) -> None:
-    with creating(path, PART, provenance) as file:
-        file.attrs.update(shard=shard[0], shards=shard[1])
-        write_fields(file.create_group("job"), assembler)
-        units = file.create_group("units")
-        for number, result in enumerate(results):
-            write_fields(units.create_group(str(number)), result)
+    job, unit = PARTS[provenance["command"]]
+    units = ((str(number), nodes_of(result, unit)) for number, result in enumerate(results))
+    nodes = [("job", nodes_of(assembler, job)), ("units", units)]
+    write_nodes(path, PART, provenance, nodes, shard=shard[0], shards=shard[1])
+
+
+def is_finished(path: Path, shard: tuple[int, int], provenance: Provenance) -> bool:
+    """Whether the file is this very shard, and whole."""
+    try:
+        part = Stored.open(path, PART)
+        with part.file:
+            if (part.provenance["fingerprint"], shard_of(part)) != (provenance["fingerprint"], shard):
+                return False
+            verify_part(part)
+    except (UserError, OSError):
+        return False
+    return True
+
+
+def verify_part(part: Stored) -> None:
+    _assembler(part)
+    for _ in _results(part):
+        pass
 
 
 def shard_of(part: Stored) -> tuple[int, int]:
@@ -47,17 +56,20 @@ def merged(parts: Sequence[Stored]) -> Any:
     by_number = {shard_of(part)[0]: part for part in parts}
     if missing := [f"{number}/{count}" for number in range(1, count + 1) if number not in by_number]:
         raise UserError(f"{len(missing)} of {count} parts are missing: run --shard {examples(missing, 50)}")
-    module, *classes = _JOBS[first.provenance["command"]]
-    assembler, result = (getattr(import_module(module), name) for name in classes)
-    with reading(first.path):
-        job = read_fields(first.file["job"], assembler)
-    return job.assemble(interleave([_results(by_number[number], result) for number in sorted(by_number)]))
+    return _assembler(first).assemble(interleave([_results(by_number[number]) for number in sorted(by_number)]))
 
 
-def _results(part: Stored, kind: type) -> Iterator[Any]:
+def _assembler(part: Stored) -> Assembler:
+    command = part.provenance["command"]
+    return part.decode("job", f"{command} job", PARTS[command][0])
+
+
+def _results(part: Stored) -> Iterator[Any]:
+    command = part.provenance["command"]
     with reading(part.path):
-        for number in range(len(part.file["units"])):
-            yield read_fields(part.file["units"][str(number)], kind)
+        count = len(part.file["units"])
+    for number in range(count):
+        yield part.decode(f"units/{number}", f"{command} unit", PARTS[command][1])
 
 
 def _difference(one: Stored, other: Stored) -> str:
@@ -66,6 +78,5 @@ def _difference(one: Stored, other: Stored) -> str:
         return f"{a['command']} and {b['command']}"
     if changed := [name for name, value in a["parameters"].items() if b["parameters"].get(name) != value]:
         return f"they differ in {', '.join(changed)}"
-    theirs = {entry["sha256"] for entry in b["inputs"]}
-    others = [entry["path"] for entry in a["inputs"] if entry["sha256"] not in theirs]
+    others = [entry["path"] for entry in a["inputs"] if identity(entry) not in map(identity, b["inputs"])]
     return f"the first was made from other inputs ({examples(others)})" if others else "their inputs or versions differ"

@@ -16,11 +16,11 @@ _LIBRARIES = ("numpy", "scipy", "numba", "pandas", "h5py", "obonet", "lightgbm")
 
 
 def describe(command: str, parameters: Mapping[str, Any], inputs: Sequence[Mapping[str, Any]]) -> Provenance:
-    """Each input has a `path` and a `sha256`; an artifact also has its own `provenance`.
+    """Each input has a `role`, a `path` and a `sha256`; an artifact also has its `content` and its own `provenance`.
 
     The fingerprint is the same whenever the data must be, wherever the inputs lie.
     """
-    contents = [{key: entry.get(key) for key in ("sha256", "name", "options")} for entry in inputs]
+    contents = list(map(identity, inputs))
     recipe = json.dumps([gopredict.__version__, command, parameters, contents], sort_keys=True, default=str)
     versions = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
     return {
@@ -31,6 +31,28 @@ def describe(command: str, parameters: Mapping[str, Any], inputs: Sequence[Mappi
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {"gopredict": gopredict.__version__, "python": platform.python_version(), **versions},
     }
+
+
+def identity(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """All about an input that can change a result."""
+    return {key: entry.get(key) for key in ("role", "sha256", "content", "name", "options")}
+
+
+def sealed(provenance: Provenance) -> str:
+    """As JSON, with a checksum of the rest."""
+    plain = json.loads(json.dumps(provenance, default=str))
+    return json.dumps(plain | {"checksum": _checksum(plain)})
+
+
+def unsealed(text: str) -> Provenance:
+    provenance = json.loads(text)
+    if provenance.pop("checksum") != _checksum(provenance):
+        raise ValueError("the checksum of the provenance differs")
+    return provenance
+
+
+def _checksum(provenance: Provenance) -> str:
+    return hashlib.sha256(json.dumps(provenance).encode()).hexdigest()[:16]
 
 
 def raw_files(provenance: Provenance) -> list[dict[str, Any]]:

@@ -10,6 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 
+import h5py
+
+from gopredict.artifacts.earlier import OutputRecord
+from gopredict.artifacts.hdf5 import is_hdf5
 from gopredict.errors import UserError
 
 _HOST = re.sub(r"\W", "", socket.gethostname())[:24]
@@ -20,6 +24,7 @@ class Staging:
 
     def __init__(self) -> None:
         self.inputs: list[str] = []
+        self.record: OutputRecord | None = None
         self._staged: dict[Path, Path] = {}
         self._folders: list[Path] = []
         self._leftovers: dict[Path, list[str]] = {}
@@ -40,15 +45,15 @@ class Staging:
                 with suppress(OSError):
                     folder.rmdir()
 
-    def check(self, target: str | os.PathLike[str], folder: bool = False) -> None:
+    def check(self, target: str | os.PathLike[str], kind: str = "") -> None:
         """Find out before the work whether its result can be written."""
-        with self.path(Path(target) / "probe" if folder else target):
+        with self.path(target, kind):
             pass
         self._staged.popitem()[1].unlink()
 
     @contextmanager
-    def path(self, target: str | os.PathLike[str]) -> Iterator[Path]:
-        """An empty temporary file that will become the target."""
+    def path(self, target: str | os.PathLike[str], kind: str = "") -> Iterator[Path]:
+        """An empty temporary file that will become the target. `kind` is an artifact's, or empty for any other file."""
         given, target = target, Path(os.path.realpath(target))
         try:
             if target.exists() and not target.is_file():
@@ -58,6 +63,7 @@ class Staging:
             if target in self._staged:
                 raise UserError(f"cannot write {given}: two outputs have this path")
             self._refuse_input(target)
+            _refuse_other_kind(target, kind)
             self._make_folders(target.parent)
             if target.parent not in self._leftovers:
                 self._leftovers[target.parent] = [name for name in os.listdir(target.parent) if name.endswith(".tmp")]
@@ -70,7 +76,9 @@ class Staging:
             raise UserError(f"cannot write {given}: {_cause(error)}") from None
 
     def _refuse_input(self, target: Path) -> None:
-        if target.exists() and any(os.path.exists(path) and target.samefile(path) for path in self.inputs):
+        # 0 is standard input, which the shell may have opened on the target.
+        inputs: list[str | int] = [0, *self.inputs]
+        if target.exists() and any(os.path.exists(path) and os.path.samefile(target, path) for path in inputs):
             raise UserError(f"{target} is an input, so it cannot be the output too: choose another -o")
 
     def _make_folders(self, folder: Path) -> None:
@@ -79,11 +87,32 @@ class Staging:
         self._folders += reversed(missing)
 
     def _publish(self) -> None:
+        if self.record:
+            text, stale = self.record.update(self._staged, self.inputs)
+            with self.path(self.record.path) as temporary:
+                temporary.write_text(text)
         for target in self._staged:
             self._refuse_input(target)
         for target, temporary in self._staged.items():
             temporary.replace(target)
         self._folders.clear()
+        if self.record:
+            self.record.remove(stale)
+
+
+def _refuse_other_kind(target: Path, kind: str) -> None:
+    if not is_hdf5(target):
+        return
+    try:
+        with h5py.File(target, locking=False) as file:
+            held = str(file.attrs.get("kind", "another program's data"))
+    except (OSError, KeyError, RuntimeError, ValueError):
+        # A damaged artifact may be made again.
+        held = kind or "a damaged artifact"
+    if held != kind:
+        raise UserError(
+            f"{target} holds {held}, which {kind or 'this file'} cannot replace: choose another -o, or remove it"
+        )
 
 
 def _cause(error: OSError) -> str:

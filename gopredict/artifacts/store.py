@@ -1,38 +1,25 @@
 """Save and load artifacts: HDF5 files that say what they are and where they came from."""
 
-import io
+import hashlib
 import json
 import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import h5py
 
-from gopredict.artifacts.codec import read_fields, write_fields
-from gopredict.artifacts.provenance import Provenance, describe
+from gopredict.artifacts.hdf5 import StoredRows, is_hdf5, read_dataset, read_tree, reading, write_tree
+from gopredict.artifacts.migrations import migrated
+from gopredict.artifacts.provenance import Provenance, describe, sealed, unsealed
+from gopredict.artifacts.schema import FORMAT_VERSION, KINDS, Record, nodes_of, value_of
 from gopredict.artifacts.staging import Staging
 from gopredict.errors import UserError
-from gopredict.model.annotations import Annotations
-from gopredict.model.bias import Bias
-from gopredict.model.networks import Composite, Networks
-from gopredict.model.scores import BareScores, Scores, TopScores
-from gopredict.model.truth import Truth
+from gopredict.model.scores import BareScores, Scores
 
-FORMAT_VERSION = 1
-KINDS: dict[str, type] = {
-    "annotations": Annotations,
-    "truth": Truth,
-    "networks": Networks,
-    "bias": Bias,
-    "composite": Composite,
-    "scores": Scores,
-    "top-scores": TopScores,
-}
 PART, BARE = "part", "bare-scores"
+_FIRST_VERSION_WITH_CHECKSUMS = 2
 _MADE_BY = {
     "annotations": "annotations",
     "truth": "split",
@@ -48,7 +35,7 @@ FilePath = str | os.PathLike[str]
 
 def save(value: Any, path: FilePath) -> None:
     """Write an artifact. The file appears whole or not at all."""
-    with Staging() as staging, staging.path(path) as temporary:
+    with Staging() as staging, staging.path(path, kind_of(value)) as temporary:
         write(value, temporary, describe("python", {}, []))
 
 
@@ -57,66 +44,22 @@ def load(path: FilePath, *kinds: str) -> Any:
     return Stored.open(path, *kinds).value()
 
 
-def is_hdf5(path: FilePath) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(4) == b"\x89HDF"
+def kind_of(value: Any) -> str:
+    for kind, record in KINDS.items():
+        if record.builds == f"{type(value).__module__}:{type(value).__name__}":
+            return kind
+    raise UserError(f"a {type(value).__name__} is no artifact: there are {', '.join(KINDS)}")
 
 
 def write(value: Any, path: Path, provenance: Provenance) -> None:
-    kind = next(name for name, known in KINDS.items() if isinstance(value, known))
+    kind = kind_of(value)
     labels = getattr(value, "bias", None) or getattr(value, "annotations", value)
     release = {"ontology_release": labels.ontology.release} if hasattr(labels, "ontology") else {}
-    with creating(path, kind, provenance | release) as file:
-        write_fields(file, value)
+    write_nodes(path, kind, provenance | release, nodes_of(value, KINDS[kind]))
 
 
-@contextmanager
-def creating(path: Path, kind: str, provenance: Provenance) -> Iterator[h5py.File]:
-    with _FailsOnce(path, "r+") as raw:
-        file = h5py.File(raw, "w", libver=("v108", "v110"))
-        try:
-            file.attrs.update(kind=kind, format_version=FORMAT_VERSION, provenance=json.dumps(provenance, default=str))
-            yield file
-        except BaseException:
-            raw.abandoned = True
-            with suppress(Exception):
-                file.close()
-            raise
-        finally:
-            try:
-                file.close()
-            finally:
-                if raw.failure:
-                    raise raw.failure
-
-
-class _FailsOnce(io.FileIO):
-    """HDF5 cannot close a file after a failed write, and may crash trying. So it never learns of the failure.
-
-    Going through a Python file also means that HDF5 takes no lock, which NFS and Lustre may refuse.
-    """
-
-    failure: OSError | None = None
-    abandoned = False
-
-    def write(self, data: Any) -> int:
-        view = memoryview(data).cast("B")
-        size = len(view)
-        try:
-            while view and not (self.failure or self.abandoned):
-                view = view[super().write(view) :]
-        except OSError as error:
-            self.failure = error
-        return size
-
-    def truncate(self, size: int | None = None) -> int:
-        try:
-            return 0 if self.failure or self.abandoned else super().truncate(size)
-        except OSError as error:
-            self.failure = error
-            return 0
+def write_nodes(path: Path, kind: str, provenance: Provenance, nodes: Iterable[tuple[str, Any]], **more: int) -> None:
+    write_tree(path, {"kind": kind, "format_version": FORMAT_VERSION, "provenance": sealed(provenance), **more}, nodes)
 
 
 @dataclass(frozen=True)
@@ -125,6 +68,7 @@ class Stored:
 
     path: str
     kind: str
+    version: int
     provenance: Provenance
     file: h5py.File
 
@@ -137,37 +81,49 @@ class Stored:
             raise UserError(f"{path}: is not an HDF5 file; expected {wanted}")
         with reading(path):
             file = h5py.File(path, "r", locking=False)
-            bare = BARE in kinds and {"genes", "terms", "scores"} <= file.keys() and "kind" not in file.attrs
-            if bare:
-                return cls(path, BARE, {"fingerprint": ""}, file)
+            if BARE in kinds and {"genes", "terms", "scores"} <= file.keys() and "kind" not in file.attrs:
+                return cls(path, BARE, 0, {"fingerprint": ""}, file)
             if not {"kind", "format_version", "provenance"} <= file.attrs.keys():
                 raise UserError(f"{path}: is an HDF5 file, but not one that gopredict wrote; expected {wanted}")
             kind, version = str(file.attrs["kind"]), int(file.attrs["format_version"])
-            if version > FORMAT_VERSION or kind not in _MADE_BY:
+            if version > FORMAT_VERSION:
                 raise UserError(
                     f"{path}: holds {kind} in format version {version}, and this gopredict reads up to version "
                     f"{FORMAT_VERSION}: upgrade gopredict"
                 )
+            text = file.attrs["provenance"]
+            provenance = unsealed(text) if version >= _FIRST_VERSION_WITH_CHECKSUMS else json.loads(text)
+            if kind not in _MADE_BY:
+                raise ValueError(f"its kind reads {kind!r}")
             if kinds and kind not in kinds:
                 remedy = ": join the parts with `merge` first" if kind == PART else ""
                 raise UserError(f"{path}: holds {kind} (from `{_MADE_BY[kind]}`), but expected {wanted}{remedy}")
-            return cls(path, kind, json.loads(file.attrs["provenance"]), file)
+            return cls(path, kind, version, provenance, file)
+
+    @property
+    def content(self) -> str:
+        """Tells apart the artifacts that one command wrote, such as the folds of a split."""
+        with reading(self.path):
+            if self.version >= _FIRST_VERSION_WITH_CHECKSUMS:
+                return str(self.file.attrs["content"])
+        with open(self.path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def value(self) -> Any:
         if self.kind == PART:
             raise UserError(f"{self.path}: is one part of a job: join the parts with `merge` first")
         with reading(self.path):
-            value = read_fields(self.file, KINDS.get(self.kind, BareScores))
+            if self.kind == BARE:
+                genes, terms = read_dataset(self.file["genes"]), read_dataset(self.file["terms"])
+                value = BareScores(genes, terms, StoredRows(self.file["scores"], checked=False))
+            else:
+                value = self.decode("/", self.kind, KINDS[self.kind])
             if isinstance(value, Scores | BareScores) and value.scores.shape != (len(value.terms), len(value.genes)):
                 raise ValueError(f"/scores is {value.scores.shape}, not terms x genes")
             return value
 
-
-@contextmanager
-def reading(path: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, KeyError, ValueError, TypeError, RuntimeError, AttributeError) as error:
-        cause = "is cut off" if "truncated" in str(error) else "is damaged"
-        detail = re.sub(r"\s+", " ", str(error))[:160]
-        raise UserError(f"{path}: {cause} ({detail}): copy or make it again") from None
+    def decode(self, group: str, kind: str, record: Record) -> Any:
+        """A group's value, checked and brought to today's format."""
+        checked, on_disk = self.version >= _FIRST_VERSION_WITH_CHECKSUMS, "scores" if kind == "scores" else ""
+        with reading(self.path):
+            return value_of(migrated(read_tree(self.file[group], checked, on_disk), kind, self.version), record)

@@ -3,20 +3,27 @@
 from dataclasses import asdict
 from typing import Any
 
-from gopredict.artifacts.parts import shard_of
+from gopredict.artifacts.parts import shard_of, verify_part
 from gopredict.artifacts.provenance import Provenance, raw_files
 from gopredict.artifacts.store import PART, Stored
 from gopredict.model.annotations import Annotations
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.records import SourceReport
-from gopredict.model.scores import TopScores
+from gopredict.model.scores import Scores, TopScores, row_blocks
 from gopredict.model.truth import Truth
 
 
 def contents(stored: Stored) -> dict[str, Any]:
-    head = {"kind": stored.kind, "format version": int(stored.file.attrs["format_version"])}
-    return head | ({"shard": "{}/{}".format(*shard_of(stored))} if stored.kind == PART else _facts(stored.value()))
+    """Reads all of the artifact, so that damage anywhere shows."""
+    head = {"kind": stored.kind, "format version": stored.version}
+    if stored.kind == PART:
+        verify_part(stored)
+        return head | {"shard": "{}/{}".format(*shard_of(stored))}
+    value = stored.value()
+    for _ in row_blocks(value.scores) if isinstance(value, Scores) else ():
+        pass
+    return head | _facts(value)
 
 
 def origins(provenance: Provenance) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """Tables as tab-separated text."""
 
+import re
 from collections.abc import Iterable
 from typing import IO, Any
 
 import numpy as np
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+# A spreadsheet would run such a cell as a formula or take it for the start of a long one, and a reader for a comment.
+ESCAPED = re.compile(r"""'*[=+\-@"#!`]""")
 _ROWS_AT_ONCE = 100_000
 
 
@@ -23,16 +25,17 @@ def write_tsv(file: IO[str], blocks: Iterable[Any], header: bool = True) -> None
 
 
 def as_text(cell: str) -> str:
-    """A spreadsheet must not run a gene's name as a formula, nor take its quote for the start of a long cell."""
+    """The cell, with the apostrophe that keeps it text. Our readers take that off again."""
     cell = cell.replace("\t", " ").replace("\n", " ").replace("\r", " ")
-    return "'" + cell if cell.startswith((*_FORMULA_STARTS, '"')) else cell
+    return "'" + cell if ESCAPED.match(cell) else cell
 
 
 def _cells(column: Any) -> list[str]:
     kind = "O" if isinstance(column, list) else column.dtype.kind
     if kind == "f":
-        form = "%.7g" if column.dtype == np.float32 else "%.10g"
-        return ["NA" if value != value else form % value for value in column.tolist()]
+        # Enough digits to read back as the same number.
+        texts = map("%.9g".__mod__ if column.dtype == np.float32 else repr, column.tolist())
+        return ["NA" if text == "nan" else text.removesuffix(".0") for text in texts]
     if kind == "b":
         return ["yes" if value else "no" for value in column.tolist()]
     if kind in "iu":

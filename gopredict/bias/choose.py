@@ -14,16 +14,28 @@ from gopredict.model.ontology import Ontology
 from gopredict.settings import BiasSettings, TermChoice
 
 log = logging.getLogger(__name__)
+_TERMS_NAMED = 50
+_UNKNOWN = "not in the ontology; give a term's id, or its whole name"
 
 
-def listed_terms(ontology: Ontology, ids_or_names: Sequence[str]) -> Array:
+def listed_terms(ontology: Ontology, ids_or_names: Sequence[str], cause: str = _UNKNOWN) -> Array:
     found = ontology.find(ids_or_names)
-    unknown = examples(pick(ids_or_names, np.flatnonzero(found < 0)))
+    unknown = examples(pick(ids_or_names, np.flatnonzero(found < 0)), _TERMS_NAMED)
     if (found < 0).all():
-        raise UserError(f"not in the ontology: {unknown}")
+        raise UserError(f"cannot give {unknown}: {cause}")
     if unknown:
-        log.warning("%d of the given terms are not in the ontology: %s", (found < 0).sum(), unknown)
+        log.warning("left out %s: %s", unknown, cause)
     return np.unique(found[found >= 0])
+
+
+def warn_of_terms(ontology: Ontology, asked: Array, usable: Array, cause: str) -> None:
+    """Name the terms that were asked for and are not `usable`. If that is all of them, it is an error."""
+    ids, names = (pick(texts, asked[~usable]) for texts in (ontology.ids, ontology.names))
+    lost = examples((id if id == name else f"{id} ({name[:45]})" for id, name in zip(ids, names)), _TERMS_NAMED)
+    if lost and not usable.any():
+        raise UserError(f"cannot give {lost}: {cause}")
+    if lost:
+        log.warning("left out %s: %s", lost, cause)
 
 
 def choose_terms(train: Annotations, choice: TermChoice) -> Array:
@@ -40,12 +52,18 @@ def choose_terms(train: Annotations, choice: TermChoice) -> Array:
         return terms
     found = listed_terms(ontology, choice.terms)
     usable = in_aspect[found] & (sizes[found] > 0)
-    lost = examples(pick(ontology.ids, found[~usable]))
-    if not usable.any():
-        raise UserError(f"the given terms are roots, have no genes, or are in another aspect: {lost}")
-    if lost:
-        log.warning("left out, as roots, with no genes or in another aspect: %s", lost)
+    warn_of_terms(ontology, found, usable, "a term needs a known gene, must not be a root, and must be in --aspect")
     return found[usable]
+
+
+def log_size_limits(train: Annotations, choice: TermChoice) -> None:
+    sizes = train.term_sizes[train.ontology.in_aspects(choice.aspects) & (train.term_sizes > 0)]
+    small, large = (sizes < choice.min_size).sum(), (sizes > choice.max_size).sum()
+    if not choice.terms and small + large:
+        log.info(
+            "  left out %s terms with fewer than %d genes (--min-size) and %s with more than %d (--max-size)",
+            *(f"{small:,}", choice.min_size, f"{large:,}", choice.max_size),
+        )
 
 
 def label_bias(
@@ -55,8 +73,9 @@ def label_bias(
     oracle: Annotations | None = None,
 ) -> Bias:
     """`oracle` is a later truth, which only the negatives of that name may see."""
-    terms = choose_terms(train, choice or TermChoice())
+    terms = choose_terms(train, choice := choice or TermChoice())
     log.info("%s terms to predict, from %s annotated genes", f"{len(terms):,}", f"{train.annotated.sum():,}")
+    log_size_limits(train, choice)
     return bias_for_terms(train, terms, settings or BiasSettings(), oracle)
 
 
@@ -90,4 +109,5 @@ def bias_for_terms(train: Annotations, terms: Array, settings: BiasSettings, ora
         spared=spared,
         electronic=of_terms(train.electronic),
         settings=settings,
+        latest_date=train.latest_date,
     )

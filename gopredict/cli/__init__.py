@@ -81,6 +81,7 @@ def launch() -> None:
     # Imports make millions of lasting objects, which the collector would scan again and again.
     gc.set_threshold(1_000_000)
     _reuse_freed_memory()
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
     try:

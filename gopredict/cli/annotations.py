@@ -21,7 +21,7 @@ def command(w: Workspace) -> None:
     """
     from gopredict.cli.reading import Reader
 
-    target, reader = w.output(), Reader(w)
+    target, reader = w.output("annotations"), Reader(w)
     annotations = reader.annotations()
-    reader.write_dropped()
+    reader.write_dropped(annotations)
     w.save(target, annotations)

@@ -75,6 +75,9 @@ def _functions(w: Workspace, scores: Scores) -> None:
     if w["explain"] and len(hits.terms):
         order = np.argsort(hits.terms, kind="stable")
         parts = explainer_for(w, w["files"][0], scores).explain(hits.terms[order], hits.genes[order], w.executor)
+        if scores.scorer != "propagation":
+            log.warning("the parts explain the column propagation_score, not the %s score that ranks", scores.scorer)
+            table["propagation_score"] = parts.score.astype(np.float32)[np.argsort(order)]
         table |= {name: np.asarray(column)[np.argsort(order)] for name, column in parts.columns().items()}
     w.table(w["output"], table)
 
@@ -97,7 +100,7 @@ def _candidates(w: Workspace, networks: Networks, bias: Bias, for_terms: bool) -
         fit = partial(searcher.propagator, executor=Executor(1))
         figures = confidence(bias, fit, networks.neighbour_counts.sum(axis=0), w["top"], w.executor, w["seed"])
         if single:
-            log.info("confidence: %s", _in_words({name: column[0] for name, column in figures.items()}))
+            log.info("recall: %s", _in_words({name: column[0] for name, column in figures.items()}))
         if w["confidence"]:
             w.table(w["confidence"], figures)
     w.table(w["output"], table)
@@ -108,6 +111,5 @@ def _in_words(row: dict[str, Any]) -> str:
         return f"{TOO_FEW} ({row['known_genes']})"
     return (
         f"when hidden, {row['recall']:.0%} of the {row['known_genes']} known genes came back in the top {row['top']} "
-        f"({row['recall_by_degree']:.0%} by degree alone). If a fifth as many are still to "
-        f"be found, expect {row['expected_right']:.1f} right ({row['expected_right_by_degree']:.1f} by degree alone)"
+        f"({row['recall_by_degree']:.0%} by degree alone). Known genes are easier to find than new ones"
     )

@@ -24,8 +24,8 @@ def command(w: Workspace) -> None:
     """
     from gopredict.cli.reading import Reader
 
-    target, reader = w.output(), Reader(w)
+    target, reader = w.output("networks"), Reader(w)
     train = w.load(w["train"], "annotations") if w["train"] else None
     job = reader.network_job(train, reader.alias_tables())
-    reader.write_dropped()
+    reader.write_dropped(job.assembler)
     w.run(job, target, type(w).save)

@@ -15,11 +15,13 @@ from gopredict.errors import UserError
 from gopredict.evaluating.evaluate import evaluate
 from gopredict.exporting import ranked
 from gopredict.methods import score_with
+from gopredict.model.bias import is_selection
 from gopredict.settings import METHODS, EvaluationSettings, Method, SplitSettings, TuningSettings
 from gopredict.weighting.combine import combine, weight_table
 
 log = logging.getLogger(__name__)
 _CANDIDATES_IN_REPORT = 10
+_SETS_FOR_SHARED_WEIGHTS = 100
 
 
 def run_chain(w: Workspace, folder: Path) -> None:
@@ -33,9 +35,13 @@ def run_chain(w: Workspace, folder: Path) -> None:
     reader = Reader(w)
     train = reader.annotations()
     networks = reader.network_job(train, ()).run(w.executor)
+    free = not any(map(w.typed, ("method", "weighting", "weights", "tune", "solver")))
+    if free and is_selection(train.leaves, len(networks.genes), _SETS_FOR_SHARED_WEIGHTS):
+        log.info("the labels are a few gene sets, so the networks are weighted for each set")
+        w.in_effect(weighting=(weighting := "per-term"))
     truth = reader.truth(w["truth"], train.ontology, networks.aliases) if w["truth"] else None
     oracle = choices.oracle(w, train)
-    reader.write_dropped()
+    reader.write_dropped(train, networks, truth)
     w.save(folder / "train.h5", train)
     w.save(folder / "networks.h5", networks)
 

@@ -28,7 +28,7 @@ def command(w: Workspace) -> None:
     from gopredict.cli import choices
     from gopredict.weighting.combine import combine, weight_table
 
-    target = w.output()
+    target = w.output("composite")
     composite = combine(choices.networks(w), w.load(w["bias_file"], "bias"), choices.weighting(w), w.executor)
     w.table(target.with_suffix(".weights.tsv"), weight_table(composite))
     w.save(target, composite)

@@ -52,7 +52,7 @@ def command(w: Workspace) -> None:
     from gopredict.cli import choices
     from gopredict.cli.reading import Reader
     from gopredict.comparing.compare import compare
-    from gopredict.comparing.variants import parse_variant, study
+    from gopredict.comparing.variants import distinct_methods, parse_variant, study
     from gopredict.holdout.splits import split
     from gopredict.networks.joining import named_as
     from gopredict.plots import comparison as plots
@@ -60,9 +60,9 @@ def command(w: Workspace) -> None:
 
     folder, reader, train = w.output(folder=True), Reader(w), w.load(w["train"], "annotations")
     networks = named_as(choices.networks(w), train.genes, train.aliases)
-    groups = {"chosen": dict(map(parse_variant, w["methods"]))} if w["methods"] else {}
+    groups = {"chosen": distinct_methods(map(parse_variant, w["methods"]))} if w["methods"] else {}
     groups |= {name: study(name, networks.names) for name in w["studies"] or ([] if groups else STUDIES[:-1])}
-    methods = {name: method for group in groups.values() for name, method in group.items()}
+    methods = distinct_methods(pair for group in groups.values() for pair in group.items())
     if w.typed("seed"):
         methods = {
             name: replace(m, bias=w.settings(m.bias), learning=w.settings(m.learning)) for name, m in methods.items()

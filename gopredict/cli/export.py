@@ -17,7 +17,12 @@ if TYPE_CHECKING:
     o.term_list,
     o.option("--new-only", is_flag=True, help="Leave out the genes that are known to have the term."),
     o.option("--min-score", type=float, help="Leave out lower scores."),
-    o.choice("--format", ("tsv", "cafa"), "tsv", "A ranked table, or a CAFA submission."),
+    o.choice(
+        "--format",
+        ("tsv", "cafa", "kaggle"),
+        "tsv",
+        "A ranked table, or a submission to CAFA 2-4 or to its rounds on Kaggle.",
+    ),
     o.option("--author", default="gopredict", help="The team's name in a CAFA submission."),
     o.output("The file to write.  [default: standard output]", required=False),
 )
@@ -41,4 +46,7 @@ def command(w: Workspace) -> None:
         w.tables(w["output"], (ranked.ranked_table(scores.bias, hits) for hits in blocks))
     else:
         with w.text(w["output"]) as file:
-            file.writelines(cafa.submission(scores, blocks, w["author"]))
+            as_cafa = w["format"] == "cafa"
+            file.writelines(
+                cafa.cafa_submission(scores, blocks, w["author"]) if as_cafa else cafa.kaggle_submission(scores, blocks)
+            )

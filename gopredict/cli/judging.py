@@ -1,19 +1,20 @@
 """The files of an evaluation, for `evaluate` and `run`."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from gopredict.annotating.grouping import with_alias_tables
-from gopredict.artifacts.store import BARE, is_hdf5
+from gopredict.artifacts.hdf5 import is_hdf5
+from gopredict.artifacts.store import BARE
 from gopredict.cli import choices
 from gopredict.cli.reading import Reader
 from gopredict.cli.workspace import Workspace
 from gopredict.errors import UserError
-from gopredict.evaluating.entries import Predictions
 from gopredict.evaluating.evaluate import evaluate
 from gopredict.evaluating.tables import Results
+from gopredict.evaluating.words import in_words
 from gopredict.metrics.registry import choose_metrics
 from gopredict.model.aliases import Aliases
 from gopredict.model.scores import Scores, TopScores
@@ -31,8 +32,6 @@ def evaluate_files(w: Workspace) -> Results:
         EvaluationSettings(),
         terms=choices.listed_terms(w),
         cafa=w.settings(CafaSettings()) if w["as_cafaeval"] else None,
-        # A ranked table is only fair on the same questions.
-        all_terms=len({tuple(matrix.terms) for matrix in matrices.values()}) + (len(matrices) < len(files)) > 1,
     )
     choose_metrics(settings.metrics, settings.cutoffs)
     train = w.load(w["train"], "annotations") if w["train"] else None
@@ -53,16 +52,12 @@ def evaluate_files(w: Workspace) -> Results:
         aliases = own if aliases.table else with_alias_tables(own, tables)
         truth = replace(truth, annotations=replace(truth.annotations, aliases=aliases))
     gold = reader.gold_standard(ontology, aliases)
-    if ours and ontology and not train and not settings.listed_only:
-        train = ours[0].as_annotations(ontology)
-
-    def entries() -> Iterator[tuple[str, Predictions]]:
-        for name, path in files.items():
-            yield name, matrices.get(name) or reader.table(read_predictions, path)
-
+    entries = {
+        name: matrices.get(name) or partial(reader.table, read_predictions, path) for name, path in files.items()
+    }
     ia = read_named_numbers(w.source(w["ia"])) if w["ia"] else None
-    results = evaluate(entries(), truth, train, settings, ia, gold, w.executor)
-    reader.write_dropped()
+    results = evaluate(entries, truth, train, settings, ia, gold, w.executor)
+    reader.write_dropped(truth, gold, results)
     return results
 
 
@@ -81,6 +76,8 @@ def write_results(w: Workspace, folder: Path, results: Results) -> None:
         "value", ["aspect", "metric"], "predictions", sort=False, dropna=False
     ).dropna(how="all")
     log.info("%s", figures.rename_axis(columns=None).to_string(float_format=_figure))
+    for sentence in in_words(results.summary):
+        log.info("%s", sentence)
 
 
 def _figure(value: float) -> str:

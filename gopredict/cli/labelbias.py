@@ -33,7 +33,7 @@ def command(w: Workspace) -> None:
     from gopredict.cli import choices
     from gopredict.settings import BiasSettings
 
-    target, train = w.output(), w.load(w["train"], "annotations")
+    target, train = w.output("bias"), w.load(w["train"], "annotations")
     settings = w.settings(BiasSettings(), **choices.tuned_parameters(w))
     bias = label_bias(train, choices.term_choice(w), settings, choices.oracle(w, train))
     if w["export_negatives"]:

@@ -36,7 +36,7 @@ def command(w: Workspace) -> None:
     w.inputs.clear()
     parts = [w.open(path, kind) for path in paths]
     if kind != PART:
-        w.save(w.output(), united([part.value() for part in parts]))
+        w.save(Path(w["output"]), united([part.value() for part in parts]))
         return
     w.origin = parts[0].provenance
     if w.origin["command"] == "tune":
@@ -44,4 +44,4 @@ def command(w: Workspace) -> None:
     elif w.origin["command"] == "ads":
         deliver_dilution(w, w.output(folder=True), merged(parts))
     else:
-        w.save(w.output(), merged(parts))
+        w.save(Path(w["output"]), merged(parts))

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     o.option(
         "--explain/--no-explain", default=None, help="Add each hit's leading parts.  [default: for a single query]"
     ),
-    o.option("--confidence", type=o.OUTPUT, help="Write each query's cross-validated accuracy to this TSV."),
+    o.option("--confidence", type=o.OUTPUT, help="Write each query's cross-validated recall to this TSV."),
     o.option("--export-weights", type=o.OUTPUT, help="Write each query's network weights to this TSV."),
     o.seed,
     o.output("The file to write.  [default: standard output]", required=False),
@@ -37,7 +37,7 @@ def command(w: Workspace) -> None:
 
     With networks: the best new genes for a gene list, for each set of --sets, or for terms (which need --train).
     The networks are weighted for each query, and more equally the shorter it is. A single query also says how many
-    of its hits to expect right. With scores: each gene's most likely new terms.
+    of its own genes come back when hidden. With scores: each gene's most likely new terms.
 
     \b
     Examples:

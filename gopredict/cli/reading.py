@@ -6,14 +6,14 @@ from typing import Any
 
 from gopredict.annotating.annotate import annotate, annotate_later, renamed_as
 from gopredict.annotating.grouping import with_alias_tables
-from gopredict.artifacts.store import is_hdf5
+from gopredict.artifacts.hdf5 import is_hdf5
 from gopredict.cli.workspace import Workspace
 from gopredict.compute.job import Job
 from gopredict.model.aliases import Aliases
 from gopredict.model.annotations import Annotations
 from gopredict.model.evidence import TRUTH_EVIDENCE, Evidence
 from gopredict.model.ontology import Ontology
-from gopredict.model.records import Records
+from gopredict.model.records import Records, SourceReport
 from gopredict.model.truth import Truth
 from gopredict.networks.build import network_job
 from gopredict.readers.aliases import read_aliases
@@ -30,7 +30,7 @@ class Reader:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._read: list[tuple[Source, Records]] = []
+        self._read: dict[str, Source] = {}
         self.gene_list = read_names(workspace.source(workspace["genes"])) if workspace["genes"] else []
 
     def ontology(self) -> Ontology | None:
@@ -61,7 +61,7 @@ class Reader:
         listed += [entry for manifest in w["manifest"] for entry in read_manifest(w.source(manifest))]
         sources = []
         for kind, spec, options in listed:
-            source = w.source(spec, options)
+            source = w.source(spec, options, kind)
             sources += self._noted(source, read_network_source(kind, source, w.executor))
         return network_job(sources, train, ids, self.gene_list, w.settings(NetworkSettings()))
 
@@ -83,11 +83,13 @@ class Reader:
     def extended(self, aliases: Aliases) -> Aliases:
         return with_alias_tables(aliases, self.alias_tables())
 
-    def write_dropped(self) -> None:
+    def write_dropped(self, *values: Any) -> None:
+        """Of the values' `sources`."""
+        reports = [report for value in values if value for report in getattr(value, "annotations", value).sources]
         if self.workspace["dropped"]:
             nothing: dict[str, Any] = {"file": [], "source": [], "line": [], "reason": [], "row": []}
             self.workspace.tables(
-                self.workspace["dropped"], (block for part in ([nothing], self._dropped()) for block in part)
+                self.workspace["dropped"], (block for part in ([nothing], self._dropped(reports)) for block in part)
             )
 
     def _filter(self, usual: Evidence) -> Evidence:
@@ -95,14 +97,13 @@ class Reader:
         return Evidence(w["truth_evidence"] or usual.include, w["exclude_truth_evidence"] or usual.exclude)
 
     def _noted(self, source: Source, tables: list[Records]) -> list[Records]:
-        # Only the account is kept, so that a large table can be freed once it has been used.
-        self._read += [(source, replace(records, table=records.table.iloc[:0].copy())) for records in tables]
+        self._read[source.path] = source
         return tables
 
-    def _dropped(self) -> Iterator[dict[str, Any]]:
-        for source, records in self._read:
-            for reason, lines, rows in source.rows_at(records.dropped):
-                same = {"file": source.path, "source": records.name}
+    def _dropped(self, reports: list[SourceReport]) -> Iterator[dict[str, Any]]:
+        for report in reports:
+            for reason, lines, rows in self._read[report.origin].rows_at(report.lines) if report.lines else ():
+                same = {"file": report.origin, "source": report.name}
                 yield {key: [text] * len(rows) for key, text in same.items()} | {
                     "line": lines,
                     "reason": [reason] * len(rows),

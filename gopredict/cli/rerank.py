@@ -27,7 +27,7 @@ def command(w: Workspace) -> None:
     from gopredict.learning.rerank import rerank
     from gopredict.settings import LearningSettings
 
-    target, scores = w.output(), w.load(w["scores"], "scores", "top-scores")
+    target, scores = w.output("scores"), w.load(w["scores"], "scores", "top-scores")
     train, networks, composite = (companion(w, w["scores"], name) for name in ("train", "networks", "composite"))
     w.save(
         target,

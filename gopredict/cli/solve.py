@@ -30,6 +30,9 @@ def command(w: Workspace) -> None:
     from gopredict.propagation.solve import solve_job
     from gopredict.settings import SolveSettings
 
-    target, settings = w.output(), w.settings(SolveSettings(), **choices.tuned_parameters(w))
+    target, settings = (
+        w.output("top-scores" if w["top"] else "scores"),
+        w.settings(SolveSettings(), **choices.tuned_parameters(w)),
+    )
     job = solve_job(w.load(w["composite"], "composite"), w.load(w["bias_file"], "bias"), settings, w["top"] or 0)
     w.run(job, target, type(w).save)

@@ -43,5 +43,6 @@ def command(w: Workspace) -> None:
         split(w.load(w["train"], "annotations"), kind, w.settings(SplitSettings())), 1
     ):
         place = folder / f"fold-{number}" if kind == "folds" else folder
+        w.part = {"fold": number} if kind == "folds" else {}
         w.save(place / "train.h5", train)
         w.save(place / "truth.h5", truth)

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -15,7 +15,8 @@ import click
 from click.core import ParameterSource
 
 from gopredict.artifacts import store
-from gopredict.artifacts.parts import shard_of, write_part
+from gopredict.artifacts.earlier import OutputRecord
+from gopredict.artifacts.parts import is_finished, write_part
 from gopredict.artifacts.provenance import Provenance, describe
 from gopredict.artifacts.staging import Staging
 from gopredict.artifacts.tsv import write_tsv
@@ -42,9 +43,11 @@ class Workspace:
         self.staging = Staging()
         self.staging.inputs += context.meta.get("inputs", [])
         self.inputs: list[Source | dict[str, Any]] = []
+        self._roles: list[str] = []
         self.origin: Provenance | None = None
         self._stack = ExitStack()
         self._in_effect: dict[str, Any] = {}
+        self.part: dict[str, Any] = {}
         self._described = False
         self._checksums = ThreadPoolExecutor(1)
 
@@ -83,13 +86,19 @@ class Workspace:
 
     # Inputs
 
-    def source(self, spec: str, options: Mapping[str, str] | None = None) -> Source:
+    def _role(self, spec: str) -> str:
+        """The options that name the file."""
+        given = {name: value if isinstance(value, tuple) else (value,) for name, value in self.context.params.items()}
+        return ",".join(sorted(name for name, values in given.items() if spec in values))
+
+    def source(self, spec: str, options: Mapping[str, str] | None = None, role: str = "") -> Source:
         path, own = split_options(spec)
         shared = {"taxon": ",".join(self["taxon"])} if self["taxon"] else {}
         source = Source(path, {**shared, **(options or {}), **own})
         self._stack.callback(source.close)
         self.staging.inputs.append(path)
         self.inputs.append(source)
+        self._roles.append(role or self._role(spec))
         if self.executor.threads > 1:
             # Reading has serial stretches, which leave a thread free for this.
             self._checksums.submit(lambda: source.checksum)
@@ -100,8 +109,14 @@ class Workspace:
         self._stack.callback(stored.file.close)
         self.staging.inputs.append(stored.path)
         self.inputs.append(
-            {"path": stored.path, "sha256": stored.provenance["fingerprint"], "provenance": stored.provenance}
+            {
+                "path": stored.path,
+                "sha256": stored.provenance["fingerprint"],
+                "content": stored.content,
+                "provenance": stored.provenance,
+            }
         )
+        self._roles.append(self._role(stored.path))
         return stored
 
     def load(self, path: str | Path, *kinds: str) -> Any:
@@ -117,7 +132,7 @@ class Workspace:
             return self.origin
         paths = {parameter.name for parameter in self.context.command.params if parameter.type is INPUT}
         self._described = True
-        values = self.context.params | self._in_effect
+        values = self.context.params | self._in_effect | self.part
         parameters = {name: value for name, value in values.items() if name not in _CIRCUMSTANCES | paths}
         inputs = [
             {"path": entry.path, "name": entry.name, "options": entry.options, "sha256": entry.checksum}
@@ -125,21 +140,29 @@ class Workspace:
             else entry
             for entry in self.inputs
         ]
+        inputs = [entry | {"role": role} for entry, role in zip(inputs, self._roles)]
         return describe(self.context.command.name or "", parameters, inputs)
 
     # Outputs
 
-    def output(self, folder: bool = False) -> Path:
+    def output(self, kind: str = "", folder: bool = False) -> Path:
         """The path after -o, checked before any work. A shard is one file, even of a command that makes a folder."""
         path = Path(self["output"])
         if self["shard"] and (path.is_dir() or self["output"].endswith(os.sep)):
             path /= "part-{}-of-{}.h5".format(*self["shard"])
-        self.staging.check(path, folder and not self["shard"])
+        if self["shard"]:
+            self.staging.check(path, store.PART)
+        elif folder:
+            command = self.origin["command"] if self.origin else self.context.command.name
+            self.staging.record = OutputRecord(path, command or "")
+            self.staging.check(self.staging.record.path)
+        else:
+            self.staging.check(path, kind)
         return path
 
     def save(self, path: Path, value: Any) -> Path:
         """Returns where the artifact can be read until the command ends."""
-        with self.staging.path(path) as temporary:
+        with self.staging.path(path, store.kind_of(value)) as temporary:
             store.write(value, temporary, self.provenance)
         return temporary
 
@@ -173,16 +196,11 @@ class Workspace:
         if not self["shard"]:
             deliver(self, target, job.run(self.executor))
             return
-        with suppress(UserError, OSError):
-            earlier = store.Stored.open(target, store.PART)
-            if (earlier.provenance["fingerprint"], shard_of(earlier)) == (
-                self.provenance["fingerprint"],
-                self["shard"],
-            ):
-                log.info("%s is already finished", target)
-                target.touch()
-                return
-        with self.staging.path(target) as temporary:
+        if is_finished(target, self["shard"], self.provenance):
+            log.info("%s is already finished", target)
+            target.touch()
+            return
+        with self.staging.path(target, store.PART) as temporary:
             write_part(
                 temporary, job.assembler, job.results(self.executor, *self["shard"]), self["shard"], self.provenance
             )

@@ -1,6 +1,6 @@
 """Methods with changed parts, written METHOD:key=value, and the studies that are made of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -55,6 +55,14 @@ def parse_variant(text: str) -> tuple[str, Method]:
             keys = ["name", "weighting", "fit_negatives", "without", *_keys(method.bias), *_keys(method.solve), "iea"]
             raise UserError(f"{text}: unknown key {key!r}; there are {', '.join(keys).replace('_', '-')}")
     return name, method
+
+
+def distinct_methods(named: Iterable[tuple[str, Method]]) -> dict[str, Method]:
+    methods: dict[str, Method] = {}
+    for name, method in named:
+        if methods.setdefault(name, method) != method:
+            raise UserError(f"two different methods are called {name!r}: give one of them another :name=")
+    return methods
 
 
 def _keys(settings: Any) -> list[str]:

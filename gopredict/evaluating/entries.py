@@ -8,43 +8,59 @@ import numpy as np
 from gopredict.annotating.matching import gene_names, term_positions
 from gopredict.bias.negatives import negatives
 from gopredict.bias.panel import TermPanel
+from gopredict.compute.executor import Executor
 from gopredict.compute.panels import panel_slices
 from gopredict.errors import UserError, examples
 from gopredict.holdout.questions import Questions
 from gopredict.metrics.predictions import ScoreMatrix, scored_pairs
 from gopredict.model.aliases import Aliases
-from gopredict.model.arrays import Array, Sparse, entry_rows, positions, row_sizes, selection
+from gopredict.model.arrays import Array, Sparse, entry_rows, pattern, positions, row_sizes, selection
 from gopredict.model.bias import Bias
 from gopredict.model.ontology import Ontology
-from gopredict.model.records import Records
+from gopredict.model.records import Records, SourceReport
 from gopredict.model.scores import BareScores, Scores, TopScores
 from gopredict.settings import CafaSettings
 
 log = logging.getLogger(__name__)
-Predictions = Scores | TopScores | BareScores | Records
+Matrix = Scores | TopScores | BareScores
+Predictions = Matrix | Records
 
 
 @dataclass(frozen=True)
 class PredictionTable:
-    """Rows of any tool's predictions, with genes named as in the truth and terms placed in the ontology."""
+    """Rows of any tool's predictions, with genes named as in the truth and terms placed in the ontology.
+
+    `known` marks the rows that our own export says were trained on. `model` tells apart the models of a submission.
+    """
 
     genes: list[str]
     gene: Array
     term: Array
     score: Array
+    known: Array | None = None
+    model: Array | None = None
 
     @classmethod
-    def of(cls, records: Records, ontology: Ontology, aliases: Aliases, asked: list[str]) -> "PredictionTable":
-        records = replace(records)
+    def of(
+        cls, records: Records, ontology: Ontology, aliases: Aliases, asked: list[str], any_terms: bool
+    ) -> tuple["PredictionTable", SourceReport]:
+        """With `any_terms`, most rows may be of terms outside the ontology, as cafaeval allows."""
+        records = records.copy()
         names = gene_names(records, ["gene"], aliases)
-        term = term_positions(records, ontology)
+        term = term_positions(records, ontology, 1 if any_terms else 0.5)
         genes = sorted(set(names.values()))
         index = {gene: position for position, gene in enumerate(genes)}
         records.names, records.matched = len(genes), len(index.keys() & set(asked))
-        records.report()
+        report = records.report()
         require_common_genes(records.origin, genes, asked)
         gene = records.each("gene", lambda name: index.get(names.get(name, ""), 0), np.int32)
-        return cls(genes, gene, term, records.table["score"].to_numpy(float))
+        known, model = (
+            records.table[name].to_numpy() if name in records.table else None for name in ("known", "model")
+        )
+        return cls(genes, gene, term, records.table["score"].to_numpy(float), known, model), report
+
+    def of_rows(self, rows: Array) -> "PredictionTable":
+        return PredictionTable(self.genes, self.gene[rows], self.term[rows], self.score[rows])
 
     def sparse(self, questions: Questions, cafa: CafaSettings | None) -> Sparse:
         aspects = questions.ontology.aspects
@@ -77,10 +93,10 @@ def as_cafaeval_reads(predicted: Sparse, cafa: CafaSettings) -> Sparse:
     return scored_pairs(genes, terms, scores, predicted.shape)
 
 
-def lined_up(scores: Scores | TopScores | BareScores, questions: Questions) -> ScoreMatrix | Sparse:
+def lined_up(scores: Matrix, questions: Questions, executor: Executor) -> ScoreMatrix | Sparse:
     terms = questions.ontology.locate(scores.terms)
     if not isinstance(scores, TopScores):
-        return ScoreMatrix(scores.scores, terms, positions(questions.genes, scores.genes))
+        return ScoreMatrix(scores.scores, terms, positions(questions.genes, scores.genes), executor)
     # Genes that tie with the last one kept may have been cut, so that score says nothing certain.
     values, genes = scores.top_scores, positions(scores.genes, questions.genes)[scores.top_genes]
     certain = ~(values <= values[:, -1:]) & (scores.top_genes >= 0)
@@ -94,8 +110,17 @@ def true_by_term(bias: Bias, questions: Questions) -> Sparse:
     return (selection(questions.ontology.locate(bias.term_ids), len(questions.scope)) @ by_gene.T).tocsr()
 
 
-def require_untrained(name: str, bias: Bias, questions: Questions) -> None:
-    if seen := true_by_term(bias, questions).multiply(bias.positives).nnz:
+def require_untrained(name: str, entry: Bias | PredictionTable | Matrix, questions: Questions) -> None:
+    seen = 0
+    if isinstance(entry, Bias):
+        seen = true_by_term(entry, questions).multiply(entry.positives).nnz
+    elif isinstance(entry, PredictionTable) and entry.known is not None:
+        seen = (
+            pattern(replace(entry.of_rows(entry.known), score=np.ones(entry.known.sum())).sparse(questions, None))
+            .multiply(questions.true)
+            .nnz
+        )
+    if seen:
         raise UserError(
             f"{name} was trained on the truth: {seen:,} of the {questions.true.nnz:,} annotations to be scored "
             "were among its labels. Score it against later annotations, with the --train that it was made from"

@@ -1,7 +1,8 @@
 """The tables that an evaluation gives."""
 
 import logging
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -9,15 +10,16 @@ import pandas as pd
 from gopredict.compute.budget import GIB, require_memory
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
-from gopredict.metrics.bootstrap import intervals
+from gopredict.metrics.bootstrap import interval_of_mean, intervals
 from gopredict.metrics.evaluation import Evaluation
 from gopredict.metrics.information import Information
 from gopredict.metrics.predictions import ScoreMatrix
-from gopredict.metrics.registry import LOWER, Metric, choose_metrics, mean_defined
+from gopredict.metrics.registry import HIGHER, LOWER, Metric, mean_defined
 from gopredict.metrics.similarity import BYTES_PER_THRESHOLD, SIMILARITIES
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import column_sizes, pick
 from gopredict.model.ontology import Ontology
+from gopredict.model.records import SourceReport
 
 log = logging.getLogger(__name__)
 _BYTES_PER_PAIR = 40
@@ -26,33 +28,40 @@ _CURVE_POINTS = 1000
 
 @dataclass(frozen=True)
 class Tables:
-    """Of one set of predictions in one aspect."""
+    """Of one set of predictions in one aspect. `per_term` is indexed by term, and has those that gained no gene too."""
 
     summary: pd.DataFrame
     per_term: pd.DataFrame
     curves: pd.DataFrame
+    term_curves: pd.DataFrame
 
-    def labelled(self, name: str, aspect: str, counts: dict[str, int], train: Annotations | None) -> "Tables":
-        counted = pd.DataFrame({"metric": list(counts), "value": np.array(list(counts.values()), float)})
+    @property
+    def gained_terms(self) -> pd.DataFrame:
+        return self.per_term[self.per_term["true_genes"] > 0]
+
+    def labelled(self, name: str, aspect: str, train: Annotations | None) -> "Tables":
         per_term = self.per_term.copy()
         if train is not None:
-            per_term.insert(2, "known_genes", train.term_sizes[train.ontology.locate(per_term["term"])])
-        frames = pd.concat([self.summary, counted], ignore_index=True), per_term, self.curves
+            per_term.insert(2, "known_genes", train.term_sizes[per_term.index])
+        frames = self.summary, per_term, self.curves, self.term_curves
         return Tables(*(frame.assign(predictions=name, aspect=aspect) for frame in frames))
 
 
 @dataclass(frozen=True)
 class Results:
+    """Data frames, named as the files that `evaluate` writes. `sources` accounts for the rows of prediction tables."""
+
     summary: pd.DataFrame
     per_term: pd.DataFrame
     curves: pd.DataFrame
     ia: pd.DataFrame
+    sources: list[SourceReport] = field(default_factory=list)
 
     @classmethod
     def of(cls, parts: list[Tables], information: Information, ontology: Ontology) -> "Results":
         summary, per_term, curves = (
             pd.concat([getattr(part, name) for part in parts], ignore_index=True)
-            for name in ("summary", "per_term", "curves")
+            for name in ("summary", "gained_terms", "curves")
         )
         keys = [summary["aspect"], summary["metric"]]
         signed = summary["value"] * summary.pop("better").map({LOWER: 1, "higher": -1})
@@ -72,50 +81,42 @@ class Results:
         rows = self.summary[
             (self.summary["metric"] == metric) & ((self.summary["aspect"] == aspect) | (aspect is None))
         ]
+        if len(rows) != 1:
+            raise UserError(f"{len(rows)} figures are called {metric}: choose an aspect, or look in `summary`")
         return float(rows["value"].item())
 
 
-def tabulate(evaluation: Evaluation, executor: Executor) -> Tables:
-    metrics = _affordable(evaluation, executor.memory)
-    summary = pd.DataFrame(
-        [(entry.name, *entry.score(evaluation), entry.direction) for entry in metrics],
-        columns=["metric", "value", "threshold", "better"],
-    )
-    if evaluation.settings.bootstrap:
-        bounds = intervals(evaluation, metrics, executor)
-        summary[["low", "high"]] = [bounds[entry.name] for entry in metrics]
-    per_term = _terms(evaluation).assign(**{m.name: m.values(evaluation) for m in metrics if m.per_term})
-    return Tables(summary, per_term, _curves(evaluation) if evaluation.settings.curves else pd.DataFrame())
+def tabulate(
+    evaluation: Evaluation,
+    metrics: list[Metric],
+    among_all: pd.DataFrame | None,
+    counts: dict[str, int],
+    curve_terms: Sequence[int],
+    executor: Executor,
+) -> Tables:
+    """`among_all` is the `per_term_table` of the rankings of all genes."""
+    settings, per_term = evaluation.settings, per_term_table(evaluation, metrics)
+    rows = [(entry.name, *entry.score(evaluation), entry.direction) for entry in metrics]
+    bounds = intervals(evaluation, metrics, executor) if settings.bootstrap else {}
+    if among_all is not None:
+        added = [name for name in among_all if name not in per_term]
+        per_term = among_all.drop(columns=added).assign(**per_term[per_term.columns[3:]], **among_all[added])
+        per_term["ranked_genes"] = per_term["ranked_genes"].fillna(0).astype(int)
+        for name in added:
+            values = among_all[name].to_numpy()
+            rows.append((name, mean_defined(values), np.nan, HIGHER))
+            bounds[name] = interval_of_mean(values, settings.bootstrap, settings.seed)
+    rows += [(name, count, np.nan, None) for name, count in counts.items()]  # type: ignore[misc]
+    summary = pd.DataFrame(rows, columns=["metric", "value", "threshold", "better"])
+    if settings.bootstrap:
+        summary[["low", "high"]] = [bounds.get(name, (np.nan, np.nan)) for name in summary["metric"]]
+    curves = _curves(evaluation) if settings.curves else pd.DataFrame()
+    return Tables(summary, per_term, curves, _term_curves(evaluation, curve_terms))
 
 
-def tabulate_bounds(evaluation: Evaluation) -> Tables:
-    """For each term's top genes only. The rest of the ranking is unknown, so each metric has two bounds."""
-    settings = evaluation.settings
-    metrics = choose_metrics(settings.metrics or ["draft"], settings.cutoffs)
-    refused = [entry.name for entry in metrics if entry.over != "ranking"]
-    if refused or settings.cafa or settings.curves or settings.bootstrap:
-        raise UserError(
-            f"{refused[0] if refused else 'this evaluation'} needs every score, and these are only each term's "
-            "best genes: solve again without --top, or ask for --metrics draft"
-        )
-    ranking = replace(evaluation, questions=replace(evaluation.questions, ontology=_flat(evaluation))).as_given
-    sides = {"at_least": ranking.at_worst(), "at_most": ranking.at_best()}
-    bounds = {f"{m.name}_{side}": m.function(bound) for m in metrics for side, bound in sides.items()}
-    means = [mean_defined(values) for values in bounds.values()]
-    summary = pd.DataFrame({"metric": list(bounds), "value": means, "better": "higher"})
-    return Tables(summary, _terms(evaluation).assign(**bounds), pd.DataFrame())
-
-
-def _flat(evaluation: Evaluation) -> Ontology:
-    """A gene that is not among a term's best must not inherit a score from the term's children."""
-    ontology = evaluation.questions.ontology
-    return replace(ontology, parents=type(ontology.parents)(ontology.parents.shape, dtype=np.float32))
-
-
-def _affordable(evaluation: Evaluation, memory: int) -> list[Metric]:
-    """The draft's metrics stream from disk. The others hold every pair."""
+def affordable(metrics: list[Metric], evaluation: Evaluation, memory: int) -> list[Metric]:
+    """The ranking metrics stream from disk. The others hold every pair."""
     settings, given = evaluation.settings, evaluation.predictions
-    metrics = choose_metrics(settings.metrics, settings.cutoffs, bool(settings.cafa))
     if not isinstance(given, ScoreMatrix) or (all(m.over == "ranking" for m in metrics) and not settings.curves):
         return metrics
     similar = any(entry.name.startswith(tuple(SIMILARITIES)) for entry in metrics)
@@ -127,7 +128,7 @@ def _affordable(evaluation: Evaluation, memory: int) -> list[Metric]:
     return metrics
 
 
-def _terms(evaluation: Evaluation) -> pd.DataFrame:
+def per_term_table(evaluation: Evaluation, metrics: list[Metric]) -> pd.DataFrame:
     questions, terms = evaluation.questions, evaluation.terms
     return pd.DataFrame(
         {
@@ -136,7 +137,22 @@ def _terms(evaluation: Evaluation) -> pd.DataFrame:
             "true_genes": column_sizes(questions.true)[terms],
             "ranked_genes": len(questions.genes) - column_sizes(questions.known)[terms],
         }
+        | {entry.name: entry.values(evaluation) for entry in metrics if entry.per_term},
+        index=terms,
     )
+
+
+def _term_curves(evaluation: Evaluation, terms: Sequence[int]) -> pd.DataFrame:
+    ontology, curves = evaluation.questions.ontology, [pd.DataFrame()]
+    for group in np.flatnonzero(np.isin(evaluation.terms, terms)).tolist():
+        term = evaluation.terms[group]
+        curves.append(
+            pd.DataFrame(
+                {"term": ontology.ids[term], "name": ontology.names[term], "predictions": ""}
+                | evaluation.as_given.curve(group)
+            )
+        )
+    return pd.concat(curves, ignore_index=True)
 
 
 def _curves(evaluation: Evaluation) -> pd.DataFrame:

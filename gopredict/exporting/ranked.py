@@ -1,34 +1,45 @@
 """Each term's genes in the order of their scores."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from gopredict.bias.choose import listed_terms
-from gopredict.errors import UserError
-from gopredict.model.arrays import Array, Sparse, entry_rows, pick
+from gopredict.bias.choose import listed_terms, warn_of_terms
+from gopredict.errors import UserError, examples
+from gopredict.model.arrays import Array, Sparse, entry_rows, mask_of, pick
 from gopredict.model.bias import Bias
 from gopredict.model.scores import Scores, TopScores, best_of_rows
+from gopredict.settings import POSITIVE
 
+log = logging.getLogger(__name__)
 _SCORES_AT_ONCE = 2**19
 
 
 @dataclass(frozen=True)
 class Ranked:
-    """Parallel arrays, by term and then by rank. `terms` index the predicted terms."""
+    """Parallel arrays, by term and then by rank. `terms` index the predicted terms.
+
+    Genes of equal score share a rank. `tied` counts the others of that score, whether or not they made the list.
+    """
 
     terms: Array
     ranks: Array
     genes: Array
     scores: Array
+    tied: Array
 
     @classmethod
-    def of(cls, terms: Array, genes: Array, scores: Array, min_score: float | None = None) -> "Ranked":
+    def of(cls, terms: Array, genes: Array, scores: Array, ties_cut: Array, min_score: float | None = None) -> "Ranked":
         """From terms x ranks arrays, in which -1 is no gene."""
-        row, rank = np.nonzero((genes >= 0) & (scores >= (-np.inf if min_score is None else min_score)))
-        return cls(terms[row], rank + 1, genes[row, rank], scores[row, rank])
+        row, place = np.nonzero((genes >= 0) & (scores >= (-np.inf if min_score is None else min_score)))
+        values = scores[row, place]
+        starts = np.flatnonzero((place == 0) | (values != np.roll(values, 1)))
+        sizes = np.diff(starts, append=len(values))
+        tied = np.repeat(sizes - 1, sizes) + ties_cut[row] * (values == scores[row, -1])
+        return cls(terms[row], np.repeat(place[starts] + 1, sizes), genes[row, place], values, tied)
 
     @classmethod
     def joined(cls, parts: list["Ranked"]) -> "Ranked":
@@ -36,12 +47,21 @@ class Ranked:
 
 
 def chosen_terms(bias: Bias, aspects: Sequence[str] = (), ids_or_names: Sequence[str] = ()) -> Array:
-    chosen = bias.ontology.in_aspects(aspects)[bias.terms]
+    """Places among the predicted terms. What was asked for and not predicted is named."""
+    ontology = bias.ontology
+    predicted, chosen = mask_of(bias.terms, len(ontology)), ontology.in_aspects(aspects)
     if ids_or_names:
-        chosen &= np.isin(bias.terms, listed_terms(bias.ontology, ids_or_names))
-    if not chosen.any():
-        raise UserError("none of the chosen terms was predicted: `labelbias` chose them by aspect and size")
-    return np.flatnonzero(chosen)
+        unknown = "not among the terms that the labels have; give a term's id, or its whole name"
+        listed = listed_terms(ontology, ids_or_names, unknown)
+        cause = "not predicted, or not in the chosen aspects; give them to `labelbias` or `run` with --term"
+        warn_of_terms(ontology, listed, (predicted & chosen)[listed], cause)
+        chosen &= mask_of(listed, len(ontology))
+    elif idle := [name for name in aspects if not (predicted & ontology.in_aspects([name])).any()]:
+        cause = f"no term of {', '.join(idle)} was predicted: give `labelbias` or `run` that --aspect"
+        if len(idle) == len(aspects):
+            raise UserError(cause)
+        log.warning("%s", cause)
+    return np.flatnonzero(chosen[bias.terms])
 
 
 def ranked_genes(
@@ -51,18 +71,42 @@ def ranked_genes(
     new_only: bool = False,
     min_score: float | None = None,
 ) -> Iterator[Ranked]:
-    step = max(1, _SCORES_AT_ONCE // len(scores.genes))
+    if top is not None:
+        POSITIVE.require(top, "top")
+    if isinstance(scores, TopScores):
+        _warn_of_cut(scores, terms, top, min_score)
+    step, flat = max(1, _SCORES_AT_ONCE // len(scores.genes)), []
     for start in range(0, len(terms), step):
         rows = terms[start : start + step]
         if isinstance(scores, TopScores):
             genes, values = scores.top_genes[rows, :top], scores.top_scores[rows, :top]
+            rest = scores.top_scores[rows, values.shape[1] :] == values[:, -1:]
+            ties_cut = rest.sum(axis=1) + scores.ties_cut[rows] * (scores.top_scores[rows, -1] == values[:, -1])
         else:
             block = np.array(scores.scores[slice(rows[0], rows[-1] + 1) if np.ptp(rows) < len(rows) else rows])
             if new_only:
                 known = scores.bias.positives[rows]
                 block[entry_rows(known), known.indices] = -np.inf
-            genes, values = best_of_rows(block, top or len(scores.genes))
-        yield Ranked.of(rows, genes, values, min_score)
+            genes, values, ties_cut = best_of_rows(block, top or len(scores.genes))
+        if new_only or isinstance(scores, TopScores):
+            flat += pick(scores.terms, rows[(ties_cut >= values.shape[1]) & (values[:, 0] == values[:, -1])])
+        yield Ranked.of(rows, genes, values, ties_cut, min_score)
+    if flat:
+        log.warning(
+            "%s terms have no ranking (%s): more genes tie for the first place than are listed, in the order of names",
+            f"{len(flat):,}",
+            examples(flat),
+        )
+
+
+def _warn_of_cut(scores: TopScores, terms: Array, top: int | None, min_score: float | None) -> None:
+    kept, last = scores.top_genes.shape[1], scores.top_scores[terms, -1]
+    short = (last >= (-np.inf if min_score is None else min_score)).any() and kept < len(scores.genes)
+    if short and (top > kept if top else min_score is not None):
+        asked = f"--top {top}" if top else f"--min-score {min_score:g}"
+        log.warning(
+            "%s asks for more than the %d genes a term that were kept: solve again with a larger --top", asked, kept
+        )
 
 
 def ranked_table(bias: Bias, hits: Ranked) -> dict[str, Any]:
@@ -77,6 +121,7 @@ def ranked_table(bias: Bias, hits: Ranked) -> dict[str, Any]:
         "known": known,
         "iea": marked(bias.electronic, hits.terms, hits.genes) & ~known,
         "network_only": ~bias.listed[hits.genes],
+        "tied_with": hits.tied,
     }
 
 

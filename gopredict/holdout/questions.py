@@ -87,6 +87,14 @@ def ask(
     return questions.of_genes(np.flatnonzero(row_sizes(counted)))
 
 
+def over_all_genes(aspects: Sequence[Questions], genes: list[str], train: Annotations | None) -> Questions:
+    """The same truth, for all aspects at once, with the genes that gained nothing as negatives too."""
+    ontology, scope = aspects[0].ontology, np.any([one.scope for one in aspects], axis=0)
+    true = pattern(sum(selection(positions(genes, one.genes), len(one.genes)) @ one.true for one in aspects))
+    known = in_columns(rows_for(train.labels, train, genes, ontology), scope) if train else compact(0 * true)
+    return Questions(ontology, genes, scope, true, true, known)
+
+
 def with_gold_standard(
     novel: Questions | None, gold: Annotations, scope: Array, train: Annotations | None, among: Sequence[str] | None
 ) -> Questions:

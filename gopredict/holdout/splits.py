@@ -49,7 +49,7 @@ def cut_at_date(annotations: Annotations, date: int) -> Split:
 
 
 def years_before_latest(annotations: Annotations, years: int) -> int:
-    return int(annotations.date[annotations.counts].max(initial=0)) - 10000 * years
+    return annotations.latest_label_date - 10000 * years
 
 
 def _synthetic(

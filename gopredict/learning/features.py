@@ -92,7 +92,8 @@ class Features:
         self.curated = _Knowledge(train.labels, train.ontology, aspect)
         self.with_iea = _Knowledge(a.pattern(train.labels + train.electronic), train.ontology, aspect) if iea else None
         rows = train.counts & ~train.negated
-        years = train.date[rows] // 10000 + train.date[rows] // 100 % 100 / 12
+        dates = np.minimum(train.date[rows], train.latest_label_date)
+        years = dates // 10000 + dates // 100 % 100 / 12
         fresh = np.exp(np.maximum(years - years.max(), -50) / _YEARS_TO_FADE)
         recent = a.compact(csr_array((fresh, (train.gene[rows], train.term[rows])), shape=train.labels.shape))
         self.recent = a.row_shares(recent)

@@ -67,14 +67,14 @@ def _ways_to_hide(train: Annotations, seed: int) -> Iterator[tuple[str, Callable
     random = np.random.default_rng(seed)
     # IEA rows are made afresh for each release, so their dates say nothing; they stay as evidence.
     hideable = train.counts | ~train.with_evidence(ELECTRONIC)
-    dated = len(np.unique(train.date[train.counts] // 10000)) > 3
+    dated = len(np.unique(np.minimum(train.date[train.counts], train.latest_label_date) // 10000)) > 3
 
     def hiding(rows: Array) -> Split:
         view, truth = divide(train, rows & hideable)
         return view, Truth(replace(truth.annotations, accepted=TRUTH_EVIDENCE)) if dated else truth
 
     for years in _YEARS_BACK if dated else ():
-        late = train.date > years_before_latest(train, years)
+        late = (train.date > years_before_latest(train, years)) & (train.date <= train.latest_date)
         yield f"within {years} years, by experimental evidence", partial(hiding, late), _LEAST_GENES_IN_A_CUT
     # What one day added to a gene is usually what one paper found.
     for by in (train.term, train.date) if dated else (train.term,) * 3:

@@ -21,6 +21,7 @@ from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Scores
 from gopredict.networks.joining import joined
 from gopredict.settings import LearningSettings, SolveSettings, TermChoice
+from gopredict.weighting.combine import combine
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +37,11 @@ def rerank(
 ) -> Scores:
     """Probabilities for the bias's terms, from one model for each aspect. Known pairs get 1, and NOT rows 0."""
     solving, settings, executor = solving or SolveSettings(), settings or LearningSettings(), executor or Executor()
-    if composite.terms or bias.settings.negatives == "oracle":
-        raise UserError("the learned ranker needs one set of network weights for all terms, and no oracle negatives")
+    if bias.settings.negatives == "oracle":
+        raise UserError("the learned ranker cannot use oracle negatives, which have seen the truth")
+    if composite.terms:
+        log.info("the learned ranker needs one set of network weights for all terms, so it fits them by SWSN")
+        composite = combine(networks, bias, "swsn", executor)
     networks, bias = joined(networks, bias)
     train = (train if settings.iea else train.keeping(train.counts | ~train.with_evidence(ELECTRONIC))).over(bias.genes)
     terms = train.ontology.locate(bias.term_ids)
@@ -62,9 +66,9 @@ def rerank(
             blocks, executor.local.map(work, blocks, "reranking", BYTES_PER_GENE * len(bias.genes))
         ):
             scores[rows[block]] = panel[:, : block.stop - block.start].T
-    make_consistent(scores, bias.ontology.lineage[bias.terms][:, bias.terms])
     for pairs, value in ((bias.denied, 0), (bias.positives, 1)):
         scores[entry_rows(pairs), pairs.indices] = value
+    make_consistent(scores, bias.ontology.lineage[bias.terms][:, bias.terms])
     when = (
         "; ".join(set(events.values()))
         if len(set(events.values())) == 1

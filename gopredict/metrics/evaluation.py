@@ -18,12 +18,16 @@ from gopredict.settings import EvaluationSettings
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """`predictions` is genes x terms, where a pair with no entry ties below every score, or a ScoreMatrix."""
+    """`predictions` is genes x terms, where a pair with no entry ties below every score, or a ScoreMatrix.
+
+    `chosen_terms` are those that per-term metrics average over, in place of the ones with enough true genes.
+    """
 
     predictions: Sparse | ScoreMatrix
     questions: Questions
     information: Information
     settings: EvaluationSettings = field(default_factory=EvaluationSettings)
+    chosen_terms: Array | None = None
 
     @lazy
     def predicted(self) -> Sparse:
@@ -37,8 +41,9 @@ class Evaluation:
 
     @lazy
     def terms(self) -> Array:
-        """The terms that per-term metrics average over: those with enough true genes."""
-        return np.flatnonzero(self._true_genes >= max(1, self.settings.min_term_size))
+        """The terms that per-term metrics average over."""
+        enough = np.flatnonzero(self._true_genes >= self.settings.min_term_size)
+        return enough if self.chosen_terms is None else self.chosen_terms
 
     def resampled(self, genes: Array) -> "Evaluation":
         sample = replace(self, predictions=self.predicted[genes], questions=self.questions.of_genes(genes))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from gopredict.compute.executor import Executor
 from gopredict.holdout.questions import Questions
 from gopredict.metrics.ranking import Ranking
 from gopredict.model.arrays import Array, Sparse, entry_rows, row_sizes, starts_of
@@ -43,22 +44,31 @@ class TermRanker:
 @dataclass(frozen=True)
 class ScoreMatrix:
     """A full matrix, perhaps on disk. `terms` places its rows in the ontology, or has -1; `genes` are the
-    columns of the genes asked about."""
+    columns of the genes asked about, or -1 for a gene that it lacks."""
 
     scores: Rows
     terms: Array
     genes: Array
+    executor: Executor | None = None
 
     def ranking(self, questions: Questions, terms: Array) -> Ranking:
         """For the given terms, in ascending order, reading a block at a time."""
         true, known = questions.true.T.tocsr(), questions.known.T.tocsr()
-        parts, order = [], []
-        for rows, block in row_blocks(self.scores):
-            wanted = np.flatnonzero(np.isin(self.terms[rows], terms))
+        gained = terms[row_sizes(true)[terms] > 0]
+
+        def rank(unit: tuple[slice, Array]) -> tuple[Ranking, Array]:
+            rows, block = unit
+            wanted = np.flatnonzero(np.isin(self.terms[rows], gained))
             own = self.terms[rows][wanted]
-            parts.append(TermRanker.of(true[own], known[own]).rank(block[wanted].take(self.genes, axis=1)))
-            order.append(own)
-        absent = np.setdiff1d(terms, self.terms)
+            return TermRanker.of(true[own], known[own]).rank(self._asked(block[wanted])), own
+
+        ranked = (
+            self.executor.local.map(rank, row_blocks(self.scores))
+            if self.executor
+            else map(rank, row_blocks(self.scores))
+        )
+        parts, order = map(list, zip(*ranked))
+        absent = np.setdiff1d(terms, np.concatenate(order))
         nothing = np.zeros(0, np.int32)
         items = len(self.genes) - row_sizes(known)[absent]
         parts.append(Ranking.of(nothing, nothing.astype(np.float32), nothing, items, row_sizes(true)[absent]))
@@ -71,10 +81,20 @@ class ScoreMatrix:
         kept = self._in_aspect(questions)
         dense, place = np.empty((len(self.genes), kept.sum()), np.float32), starts_of(kept)
         for rows, block in row_blocks(self.scores):
-            dense[:, place[rows.start] : place[rows.stop]] = block[kept[rows]].take(self.genes, axis=1).T
+            dense[:, place[rows.start] : place[rows.stop]] = self._asked(block[kept[rows]]).T
         indices = np.tile(self.terms[kept].astype(np.int32), len(dense))
         starts = starts_of(np.full(len(dense), dense.shape[1])).astype(np.int32 if dense.size < 2**31 else np.int64)
-        return csr_array((dense.ravel(), indices, starts), shape=questions.true.shape)
+        matrix = csr_array((dense.ravel(), indices, starts), shape=questions.true.shape)
+        if dense.min(initial=0) > -np.inf:
+            return matrix
+        scored = matrix.data > -np.inf
+        return scored_pairs(entry_rows(matrix)[scored], indices[scored], matrix.data[scored], matrix.shape)
+
+    def _asked(self, block: Array) -> Array:
+        """The asked genes' columns, with -inf where there is no score."""
+        block = block.take(self.genes, axis=1).astype(np.float32, copy=False)
+        block[:, self.genes < 0] = -np.inf
+        return np.fmax(block, -np.inf, out=block)
 
     def _in_aspect(self, questions: Questions) -> Array:
         aspects = questions.ontology.aspects

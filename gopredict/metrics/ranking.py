@@ -82,6 +82,9 @@ class Ranking:
     def top(self, cutoff: int) -> Array:
         return ratio(self.hits_within(cutoff), np.minimum(cutoff, self.positives), np.nan)
 
+    def precision(self, cutoff: int) -> Array:
+        return ratio(self.hits_within(cutoff), np.minimum(cutoff, self.items), np.nan)
+
     def curve(self, group: int) -> dict[str, Array]:
         """The corners of one group's ROC and PR curves: before and after each tied block that has a positive."""
         own = np.flatnonzero(self.group == group)

@@ -1,11 +1,13 @@
 """What a metric is, and how a list of names finds metrics."""
 
 import importlib
+import logging
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from gopredict.metrics.evaluation import Evaluation
 from gopredict.metrics.ranking import Ranking
 from gopredict.model.arrays import Array
 
+log = logging.getLogger(__name__)
 HIGHER, LOWER = "higher", "lower"
 # Sums over thresholds leave rounding noise, which would keep a perfect score from being exactly 1.
 _DIGITS = 11
@@ -35,6 +38,7 @@ class Metric:
     help: str
     over: str
     function: Callable[[Any], Any]
+    cutoff: int = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Workers find a metric by its name; its function may be a lambda.
@@ -77,7 +81,36 @@ def mean_defined(values: Array) -> float:
 
 def top_metric(cutoff: int) -> Metric:
     help = f"true genes among a term's best {cutoff}, as a share of the most there could be"
-    return Metric(f"top_{cutoff}", HIGHER, help, "ranking", lambda ranking: Ranking.top(ranking, cutoff))
+    return Metric(f"top_{cutoff}", HIGHER, help, "ranking", lambda ranking: Ranking.top(ranking, cutoff), cutoff)
+
+
+def within_reach(metrics: Sequence[Metric], genes: int) -> list[Metric]:
+    """A cut-off that all the ranked genes pass says nothing, so it is not reported."""
+    if beyond := [entry.name for entry in metrics if entry.cutoff >= genes]:
+        log.info("not reported, since only %s genes are ranked: %s", f"{genes:,}", ", ".join(beyond))
+    return [entry for entry in metrics if entry.cutoff < genes]
+
+
+def for_all_genes(metrics: Sequence[Metric]) -> list[Metric]:
+    """The companions of the ranking metrics, for rankings of every gene. A top list is judged by its precision."""
+    found = []
+    for entry in metrics:
+        if entry.cutoff:
+            precision = partial(Ranking.precision, cutoff=entry.cutoff)
+            found.append(replace(entry, name=f"precision_{entry.cutoff}_all_genes", function=precision))
+        elif entry.over == "ranking":
+            found.append(replace(entry, name=f"{entry.name}_all_genes"))
+    return found
+
+
+def as_bounds(metrics: Sequence[Metric]) -> list[Metric]:
+    """For rankings of which only the top is known."""
+
+    def bound(entry: Metric, side: str, extreme: Callable[[Ranking], Ranking]) -> Metric:
+        return replace(entry, name=f"{entry.name}_{side}", function=lambda ranking: entry.function(extreme(ranking)))
+
+    sides = {"at_least": Ranking.at_worst, "at_most": Ranking.at_best}
+    return [bound(entry, *side) for entry in metrics for side in sides.items()]
 
 
 def all_metrics(cutoffs: Sequence[int]) -> list[Metric]:

@@ -114,7 +114,7 @@ def looks_like_date(name: str) -> bool:
 
 def require_shared_names(what: str, names: Sequence[str], other: str, genes: Sequence[str], shared: int) -> None:
     """Lists in different identifier spaces are an error. A small list inside a large one is not."""
-    if shared < max(1, LEAST_MATCH_RATE * min(len(names), len(genes))):
+    if not _enough(shared, len(names), len(genes)):
         known = set(genes)
         raise NamesDoNotFit(
             f"{what} and {other} use different gene identifiers: {shared:,} of {len(names):,} names match "
@@ -122,6 +122,22 @@ def require_shared_names(what: str, names: Sequence[str], other: str, genes: Seq
             f"the second has {examples(genes[len(genes) // 2 :])}. Link them with an alias table (--ids), "
             "or choose another column"
         )
+
+
+def require_linked(sources: Sequence[tuple[str, Sequence[str]]], labelled: Sequence[str]) -> None:
+    """Each source must share names with the labels or, where those cover few genes, with a source that does."""
+    reached, left = set(labelled), list(sources)
+    while left:
+        fits = [_enough(len(reached.intersection(names)), len(names), len(reached)) for _, names in left]
+        reached = reached.union(*(names for (_, names), fit in zip(left, fits) if fit))
+        left = [source for source, fit in zip(left, fits) if not fit]
+        if left and not (any(fits) and 2 * len(labelled) < len(reached)):
+            what, names = left[0]
+            require_shared_names(what, names, "the annotations", labelled, len(set(labelled).intersection(names)))
+
+
+def _enough(shared: int, *sizes: int) -> bool:
+    return shared >= max(1, LEAST_MATCH_RATE * min(sizes))
 
 
 def _firmest(entries: Iterable[Entry]) -> dict[str, tuple[str, int]]:

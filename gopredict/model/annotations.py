@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from gopredict.model import dates
 from gopredict.model.aliases import Aliases
 from gopredict.model.arrays import Array, Sparse, column_sizes, from_pairs, positions, row_sizes
 from gopredict.model.evidence import ELECTRONIC, UNSTATED, Evidence
@@ -30,11 +31,11 @@ class Annotations:
 
     @classmethod
     def of_pairs(
-        cls, ontology: Ontology, genes: list[str], aliases: Aliases, gene: Array, term: Array
+        cls, ontology: Ontology, genes: list[str], aliases: Aliases, gene: Array, term: Array, date: int = 0
     ) -> "Annotations":
-        """With no evidence codes and no dates."""
+        """With no evidence codes, and one date for all."""
         zeros = np.zeros(len(gene), np.int32)
-        return cls(ontology, genes, aliases, [UNSTATED], gene, term, zeros, zeros, zeros > 0)
+        return cls(ontology, genes, aliases, [UNSTATED], gene, term, zeros, zeros + date, zeros > 0)
 
     @lazy
     def counts(self) -> Array:
@@ -59,6 +60,15 @@ class Annotations:
     def electronic(self) -> Sparse:
         """Genes x terms, propagated, from IEA rows."""
         return self.ontology.propagate(self.matrix(self.with_evidence(ELECTRONIC) & ~self.negated))
+
+    @lazy
+    def latest_date(self) -> int:
+        """When the file was made, going by all its rows; 0 if they have no dates."""
+        return dates.latest(self.date)
+
+    @lazy
+    def latest_label_date(self) -> int:
+        return dates.latest(self.date[self.counts & (self.date <= self.latest_date)])
 
     def with_evidence(self, *codes: str) -> Array:
         """A mask of the rows."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gopredict.errors import UserError
+from gopredict.settings import Settings
 
 EXPERIMENTAL = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP")
 CODES = (*EXPERIMENTAL, *"IBA IBD IKR IRD IMR ISS ISO ISA ISM IGC RCA TAS NAS IC NR IEA ND".split())  # noqa: SIM905
@@ -13,7 +14,7 @@ UNSTATED = ""
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(Settings):
     """Which codes count. Items are codes or the groups `experimental`, `curated` (all but IEA) and `all`.
 
     ND never counts: it says that nothing is known. A file that states no evidence passes every filter.
@@ -23,6 +24,7 @@ class Evidence:
     exclude: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for item in (*self.include, *self.exclude):
             if item.upper() not in (*CODES, "EXPERIMENTAL", "CURATED", "ALL") and ":" not in item:
                 raise UserError(f"unknown evidence code {item!r}: use experimental, curated, all or {', '.join(CODES)}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -20,7 +20,7 @@ Kind = Literal["edges", "profiles", "attributes", "labels", "aliases", "predicti
 
 @dataclass(frozen=True)
 class SourceReport:
-    """How one source fared, as kept in artifacts."""
+    """How one source fared, as kept in artifacts. `origin` and the `lines` of the dropped rows are not stored."""
 
     name: str
     kind: str
@@ -28,6 +28,8 @@ class SourceReport:
     names: int
     matched: int
     dropped: dict[str, int]
+    origin: str = field(default="", compare=False)
+    lines: dict[str, Array] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(eq=False)
@@ -54,6 +56,10 @@ class Records:
         self.rows = self.rows or len(self.table)
         for column in self.table.select_dtypes(exclude=["number", "bool", "category"]):
             self.table = self.table.astype({column: "category"})
+
+    def copy(self) -> Records:
+        """For a stage to work on, so that the caller's table and account stay as they are."""
+        return replace(self, table=self.table.copy(deep=False), dropped=dict(self.dropped), options=dict(self.options))
 
     def note(self, rows: Any, reason: str) -> None:
         """Account for the masked rows, which the caller leaves out by itself."""
@@ -96,4 +102,6 @@ class Records:
             where = f"{self.name}: " if level == logging.WARNING else "  "
             log.log(level, "%sdropped %s: %s (line %s)", where, f"{len(lines):,}", reason, examples(lines, 3))
         counts = {reason: len(lines) for reason, lines in self.dropped.items()}
-        return SourceReport(self.name, self.kind, self.rows, self.names, self.matched, counts)
+        return SourceReport(
+            self.name, self.kind, self.rows, self.names, self.matched, counts, self.origin, self.dropped
+        )

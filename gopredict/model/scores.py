@@ -97,12 +97,16 @@ class BareScores:
 
 @dataclass(frozen=True, eq=False)
 class TopScores:
-    """Each term's best genes that are not known to have it, best first. -1 pads short rows."""
+    """Each term's best genes that are not known to have it, best first. -1 pads short rows.
+
+    `ties_cut` counts, for each term, the genes that were cut although they score the same as the last one kept.
+    """
 
     genes: list[str]
     terms: list[str]
     top_genes: Array
     top_scores: Array
+    ties_cut: Array
     bias: Bias
     scorer: str = "propagation"
     note: str = ""
@@ -110,14 +114,16 @@ class TopScores:
     effort: Effort = field(default_factory=Effort)
 
 
-def best_of_rows(block: Array, count: int) -> tuple[Array, Array]:
-    """Each row's `count` highest columns and their values, ties in column order. -inf is never chosen."""
+def best_of_rows(block: Array, count: int) -> tuple[Array, Array, Array]:
+    """Each row's `count` highest columns, their values, and how many more tie with the last. -inf is never chosen."""
     count = min(count, block.shape[1])
     columns = np.full((len(block), count), -1, np.int32)
     values = np.full((len(block), count), np.nan, np.float32)
+    ties_cut = np.zeros(len(block), np.int32)
     cuts = np.partition(block, -count, axis=1)[:, -count]
     for row, (scores, cut) in enumerate(zip(block, cuts)):
         above = np.flatnonzero(scores >= cut if cut > -np.inf else scores > cut)
         best = above[np.argsort(-scores[above], kind="stable")[:count]]
         columns[row, : len(best)], values[row, : len(best)] = best, scores[best]
-    return columns, values
+        ties_cut[row] = len(above) - len(best)
+    return columns, values, ties_cut

@@ -15,7 +15,7 @@ from gopredict.annotating.matching import gene_names
 from gopredict.compute.executor import Executor
 from gopredict.compute.job import Job
 from gopredict.errors import UserError
-from gopredict.model.aliases import Aliases, bare_names, require_shared_names
+from gopredict.model.aliases import Aliases, bare_names, require_linked, require_shared_names
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, Sparse, compact, row_sizes
 from gopredict.model.networks import Networks, normalised
@@ -49,7 +49,8 @@ def network_job(
 ) -> Job:
     if not sources:
         raise UserError("no network source: give --edges, --profiles, --attributes or --manifest")
-    sources = [replace(records, name=name) for records, name in zip(sources, distinct_names([s.name for s in sources]))]
+    sources = [replace(one.copy(), name=name) for one, name in zip(sources, distinct_names([s.name for s in sources]))]
+    ids = [table.copy() for table in ids]
     aliases = with_alias_tables(train.aliases if train else Aliases(), ids)
     namings = _name_genes(sources, aliases, train)
     genes = sorted({gene for naming in namings for gene in naming.values()}.union(train.genes if train else ()))
@@ -88,10 +89,10 @@ def _name_genes(sources: Sequence[Records], aliases: Aliases, train: Annotations
         known, own = set(train.genes if train else others), set(naming.values())
         if known:
             records.names, records.matched = len(naming), sum(gene in known for gene in naming.values())
-        if train:
-            require_shared_names(records.origin, list(naming), "the annotations", train.genes, len(own & known))
-        elif known and not own & known:
+        if not train and known and not own & known:
             log.warning("%s shares no gene with the other sources: are its identifiers of another kind?", records.name)
+    if train:
+        require_linked([(one.origin, list(naming.values())) for one, naming in zip(sources, namings)], train.genes)
     return namings
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from gopredict.errors import UserError
-from gopredict.model.aliases import Aliases, Tier, require_shared_names
+from gopredict.model.aliases import Aliases, Tier, require_linked
 from gopredict.model.arrays import Array, Sparse, compact, entry_rows, pick, positions
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Networks, normalised
@@ -40,10 +40,8 @@ def named_as(networks: Networks, genes: list[str], aliases: Aliases) -> Networks
         return networks
     own = _labelled_names(networks, genes, aliases)
     labelled = set(genes)
-    for name, counts in zip(networks.names, networks.neighbour_counts):
-        if connected := pick(own, np.flatnonzero(counts)):
-            shared = len(labelled.intersection(connected))
-            require_shared_names(f"the network {name}", connected, "the annotations", genes, shared)
+    connected = [pick(own, np.flatnonzero(counts)) for counts in networks.neighbour_counts]
+    require_linked([(f"the network {name}", ends) for name, ends in zip(networks.names, connected) if ends], genes)
     log.info("the networks have %s of the %s labelled genes", f"{len(labelled.intersection(own)):,}", f"{len(genes):,}")
     universe = sorted(set(own) if networks.restricted else labelled.union(own))
     stack = _moved(networks, positions(own, universe), len(universe))

@@ -27,6 +27,7 @@ class ScoredBlock:
 
     scores: Array
     genes: Array
+    ties_cut: Array
     effort: Effort
 
 
@@ -49,8 +50,8 @@ class ScoreAssembler:
         blocks = self._counted(results, effort)
         details = bias, self.scorer, self.note, self.settings, effort
         if self.top:
-            genes, scores = map(np.concatenate, zip(*((block.genes, block.scores) for block in blocks)))
-            return TopScores(bias.genes, bias.term_ids, genes, scores, *details)
+            genes, scores, ties = map(np.concatenate, zip(*((b.genes, b.scores, b.ties_cut) for b in blocks)))
+            return TopScores(bias.genes, bias.term_ids, genes, scores, ties, *details)
         stream = RowStream((len(bias.terms), len(bias.genes)), (block.scores for block in blocks))
         return Scores(bias.genes, bias.term_ids, stream, *details)
 
@@ -78,10 +79,10 @@ def _score_block(score: Scorer, known: Sparse, top: int, block: slice) -> Scored
     rows = np.empty((block.stop - block.start, len(columns)), np.float32)
     _transpose_clipped(columns, rows)
     if not top:
-        return ScoredBlock(rows, np.empty(0, np.int32), effort)
+        return ScoredBlock(rows, np.empty(0, np.int32), np.empty(0, np.int32), effort)
     rows[entry_rows(known[block]), known[block].indices] = -np.inf
-    genes, scores = best_of_rows(rows, top)
-    return ScoredBlock(scores, genes, effort)
+    genes, scores, ties_cut = best_of_rows(rows, top)
+    return ScoredBlock(scores, genes, ties_cut, effort)
 
 
 @kernel

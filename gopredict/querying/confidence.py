@@ -1,4 +1,4 @@
-"""How many of a term's top candidates to expect right, by hiding some of its known genes and looking for them."""
+"""How many of a term's known genes come back among its top candidates when they are hidden."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,11 +24,7 @@ TOO_FEW = "too few known genes to tell"
 def confidence(
     bias: Bias, fit: Callable[[Bias], Propagator], degrees: Array, top: int, executor: Executor, seed: int = SEED
 ) -> dict[str, Any]:
-    """A table with a row for each term. `fit` weighs the networks from the labels that a fold leaves.
-
-    `expected_right` is how many hidden genes a fold's top list held on average. It carries over to the real list
-    if the genes still to be found are as many as one fold, a fifth of the known ones, and as easy to find.
-    """
+    """A table with a row for each term. `fit` weighs the networks from the labels that a fold leaves."""
     sizes = row_sizes(bias.positives)
     enough = np.flatnonzero(sizes >= LEAST_KNOWN_GENES)
     found = np.full((2, len(sizes)), np.nan)
@@ -42,8 +38,6 @@ def confidence(
         "term": bias.term_ids,
         "known_genes": sizes,
         "top": np.full(len(sizes), top),
-        "expected_right": found[0] / FOLDS,
-        "expected_right_by_degree": found[1] / FOLDS,
         "recall": found[0] / sizes,
         "recall_by_degree": found[1] / sizes,
         "note": [TOO_FEW if size < LEAST_KNOWN_GENES else "" for size in sizes],

@@ -36,8 +36,11 @@ def likely_functions(
             if offered[term] and offered[others].max(initial=0) < _AS_GOOD * values[term]:
                 kept.append(term)
                 offered[others] = 0
-        hits += [(term, rank, gene, values[term]) for rank, term in enumerate(kept, 1)]
-    terms, ranks, owners, found = np.array(hits, float).reshape(-1, 4).T
-    ranked = Ranked(terms.astype(int), ranks.astype(int), owners.astype(int), found.astype(np.float32))
+        found = values[kept].tolist()
+        hits += [(t, found.index(v) + 1, gene, v, np.count_nonzero(values[new] == v) - 1) for t, v in zip(kept, found)]
+    terms, ranks, owners, best, tied = np.array(hits, float).reshape(-1, 5).T
+    ranked = Ranked(terms.astype(int), ranks.astype(int), owners.astype(int), best.astype(np.float32), tied.astype(int))
     table = ranked_table(bias, ranked)
-    return ranked, {name: table[name] for name in ("gene", "rank", "term", "term_name", "aspect", "score", "iea")}
+    return ranked, {
+        name: table[name] for name in ("gene", "rank", "term", "term_name", "aspect", "score", "iea", "tied_with")
+    }

@@ -1,5 +1,6 @@
 """Candidates for gene lists or terms, with the networks weighted for each."""
 
+import logging
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from gopredict.compute.executor import Executor
 from gopredict.compute.panels import panel_slices
+from gopredict.errors import examples
 from gopredict.exporting.ranked import Ranked, ranked_table
 from gopredict.model.arrays import Array, row_sizes
 from gopredict.model.bias import Bias
@@ -18,10 +20,11 @@ from gopredict.propagation.operator import Graph
 from gopredict.propagation.propagator import Propagator
 from gopredict.propagation.solve import scoring_job
 from gopredict.querying.explain import Explainer
-from gopredict.settings import SolveSettings
+from gopredict.settings import POSITIVE, SolveSettings
 from gopredict.weighting.fits import panel_weights
 from gopredict.weighting.pairs import Edges
 
+log = logging.getLogger(__name__)
 # A list of p genes has p(p - 1)/2 pairs to fit weights on. With this many, the fit and equal weights count alike.
 _PAIRS_FOR_HALF_TRUST = 10
 _LEAST_SCORE = 1e-12
@@ -63,7 +66,15 @@ class Answer:
 
     def table(self, explain: bool = False, executor: Executor | None = None) -> dict[str, Any]:
         """Genes that nothing leads to are no hits."""
-        hits = Ranked.of(np.arange(len(self.best.terms)), self.best.top_genes, self.best.top_scores, _LEAST_SCORE)
+        hits = Ranked.of(
+            np.arange(len(self.best.terms)), self.best.top_genes, self.best.top_scores, self.best.ties_cut, _LEAST_SCORE
+        )
+        counts = np.bincount(hits.terms, minlength=len(self.best.terms))
+        if len(short := np.flatnonzero(counts < self.best.top_genes.shape[1])):
+            log.warning(
+                "fewer hits than were asked for, since the networks lead to no more genes: %s. Add a source for more",
+                examples(f"{self.best.terms[at]} has {counts[at]}" for at in short),
+            )
         table = ranked_table(self.best.bias, hits)
         if explain and len(hits.terms):
             explainer = Explainer(self.composite.networks, self.composite, self.best.bias, self.propagator)
@@ -79,6 +90,7 @@ def query(
     executor: Executor | None = None,
 ) -> Answer:
     """`bias` comes from `bias_of_lists`, or from `label_bias` for terms."""
+    POSITIVE.require(top, "top")
     executor = executor or Executor()
     if isinstance(networks, Networks):
         networks, bias = joined(networks, bias)

@@ -1,6 +1,7 @@
 """Any tool's gene-term-score table or CAFA submission, and the small tables that go with an evaluation."""
 
 import os
+import re
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from gopredict.readers.labels import term_column
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table
 
-_CAFA_LINES = r"(?:AUTHOR|MODEL|KEYWORDS|ACCURACY)[ \t,;]|END[\s,;]*$"
+# A row of a gene with such a name has a term and a score after it.
+_CAFA_LINES = r"(?:AUTHOR|MODEL|KEYWORDS|ACCURACY)[ \t,;](?!.+[ \t,;][-+.\d][-+.\deE]*[\s,;]*$)|END[\s,;]*$"
+_MODEL_LINE = re.compile(r"^MODEL[ \t,;]+(\d+)[ \t,;]*$", re.M)
 _POSITIVE, _NEGATIVE = (
     ("1", "+1", "+", "positive", "pos", "true", "yes"),
     ("0", "-1", "-", "negative", "neg", "false", "no"),
@@ -27,11 +30,30 @@ def read_predictions(given: Source | str | os.PathLike[str], executor: Executor 
     )
     table = Table(source, executor, skip="|".join(skipped))
     gene, term, score = _three_columns(table, "score|probability|confidence|prediction|value", "SCORE")
-    records = table.read("predictions", {"gene": gene, "term": term}, {"score": score})
+    known = dict(zip(["known"], table.layout.named("known")))
+    records = table.read("predictions", {"gene": gene, "term": term} | known, {"score": score}, optional=("known",))
+    if known:
+        records.table = records.table.assign(known=records.each("known", lambda cell: cell.lower() in _POSITIVE, bool))
+    if "MODEL" in head:
+        _mark_models(records, source)
     records.drop(~np.isfinite(records.table["score"].to_numpy(float)), "malformed: the score is not a finite number")
     if 2 * len(records.table) < records.rows:
         raise source.error(f"most rows have no score; the columns are {table.describe_columns()}")
     return records
+
+
+def _mark_models(records: Records, source: Source) -> None:
+    """Where a CAFA submission has several models, a column says which one each row is of."""
+    lines, models = [], []
+    for first, chunk in source.chunks():
+        for match in _MODEL_LINE.finditer(chunk) if "MODEL" in chunk else ():
+            lines.append(first + chunk.count("\n", 0, match.start()))
+            models.append(int(match[1]))
+    if len(set(models)) < len(models):
+        raise source.error("holds one MODEL twice, as joined submissions do: give each as a file of its own", lines[-1])
+    if len(models) > 1:
+        above = np.maximum(np.searchsorted(lines, records.table.index) - 1, 0)
+        records.table = records.table.assign(model=np.array(models)[above])
 
 
 def read_gold_standard(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:

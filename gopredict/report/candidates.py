@@ -30,17 +30,15 @@ def page_data(
             hits.terms.tolist(), _rows(bias, hits, explainer.explain(hits.terms, hits.genes, executor))
         ):
             candidates[term].append(row)
-    expected = _confidence(explainer, top, executor)
+    recalls = _confidence(explainer, top, executor)
     measured = {} if per_term is None else dict(zip(per_term["term"], per_term["average_precision"]))
     terms = {
         "id": bias.term_ids,
         "name": pick(ontology.names, bias.terms),
         "aspect": ontology.aspect_of(bias.terms),
         "known": row_sizes(bias.positives).tolist(),
-        "recall": _rounded(expected["recall"]),
-        "recallByDegree": _rounded(expected["recall_by_degree"]),
-        "expected": _rounded(expected["expected_right"]),
-        "expectedByDegree": _rounded(expected["expected_right_by_degree"]),
+        "recall": _rounded(recalls["recall"]),
+        "recallByDegree": _rounded(recalls["recall_by_degree"]),
         "precision": _rounded(np.array([measured.get(term, np.nan) for term in bias.term_ids], float)),
         "hits": candidates,
     }
@@ -73,7 +71,8 @@ def _rows(bias: Bias, hits: Ranked, parts: Explanation) -> list[tuple[Any, ...]]
         leading(compact(parts.networks)),
         leading(parts.neighbours, NEIGHBOURS_KEPT, True),
     )
-    return list(zip(hits.genes.tolist(), _rounded(hits.scores), _rounded(parts.score), flags.tolist(), *shares, *lists))
+    places = hits.genes.tolist(), hits.ranks.tolist(), hits.tied.tolist()
+    return list(zip(*places, _rounded(hits.scores), _rounded(parts.score), flags.tolist(), *shares, *lists))
 
 
 def _confidence(explainer: Explainer, top: int, executor: Executor) -> dict[str, Any]:

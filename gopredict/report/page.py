@@ -13,6 +13,7 @@ from gopredict.artifacts.provenance import Provenance
 from gopredict.artifacts.summary import origins
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
+from gopredict.evaluating.words import in_words
 from gopredict.model.records import SourceReport
 from gopredict.model.scores import Scores, TopScores
 from gopredict.plots.comparison import metric_bars
@@ -54,6 +55,7 @@ def render(
         sources=sources,
         weights=_weights(explainer, results.get("compare", {}).get("network_value")),
         results=results,
+        accuracy=in_words(results["evaluate"]["summary"]) if "evaluate" in results else [],
         pictures={name: _embedded(figure) for name, figure in _figures(results, per_term).items()},
         origins=origins(provenance),
     )

@@ -94,7 +94,7 @@ def _objective(metrics: pd.DataFrame, settings: TuningSettings) -> pd.Series:
     tops = {f"top_{cutoff}": share for cutoff, share in zip(sorted(settings.cutoffs), falling / falling.sum())}
     weights = pd.Series({"auc_roc": 1.0, "auc_pr": 1.0} | tops)
     # Rounding keeps a metric that is constant from being blown up to unit variance.
-    used = metrics[weights.index].round(12)
+    used = metrics.reindex(columns=weights.index).round(12)
     scaled = used.rank(pct=True) if settings.objective == "rank" else (used - used.mean()).round(12) / used.std(ddof=0)
     return scaled.fillna(0) @ weights
 

@@ -16,7 +16,7 @@ from gopredict.holdout.splits import Split
 from gopredict.metrics.evaluation import Evaluation
 from gopredict.metrics.information import Information
 from gopredict.metrics.predictions import ScoreMatrix, TermRanker
-from gopredict.metrics.registry import Metric, choose_metrics, mean_defined
+from gopredict.metrics.registry import Metric, choose_metrics, mean_defined, within_reach
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, mask_of, positions
 from gopredict.model.networks import Networks
@@ -69,6 +69,9 @@ def tuning_job(
         raise UserError(f"the objective must be combined, rank or one metric, not the group {settings.objective}")
     kind, splits = validation_splits(train, settings, splitting, earlier)
     trials = [Trial.of(networks, one, choice, weighting, metrics, executor) for one in splits]
+    metrics = within_reach(metrics, min(len(trial.genes) for trial in trials))
+    if objective and settings.objective not in [entry.name for entry in metrics]:
+        raise UserError(f"the objective {settings.objective} is the same everywhere, since so few genes are ranked")
     priors = list(product(settings.pseudocounts, settings.growths))
     by_mu = {mu: list(priors) for mu in settings.mus}
     if settings.guard and NULL[:2] not in by_mu.setdefault(NULL[2], []):

@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 from gopredict.errors import UserError
+from gopredict.holdout.chronology import check_chronology
 from gopredict.holdout.splits import Split, cut_at_date, split, years_before_latest
 from gopredict.model.annotations import Annotations
 from gopredict.model.evidence import EXPERIMENTAL, TRUTH_EVIDENCE
@@ -27,6 +28,7 @@ def validation_splits(
     if settings.repeats > 1 and (earlier or splitting.date):
         raise UserError("a given file or date makes one split, which cannot be repeated")
     if earlier:
+        check_chronology(earlier, train)
         return kind, [(earlier, Truth(replace(train, accepted=TRUTH_EVIDENCE)))]
     repeats = range(settings.repeats)
     if kind == "temporal":

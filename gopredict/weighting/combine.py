@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,15 +16,17 @@ from gopredict.settings import WEIGHTINGS, require_choice
 from gopredict.weighting.fits import per_term_weights, sw_weights, swsn_weights
 from gopredict.weighting.pairs import Edges
 
+Weighting = str | Mapping[str, float] | Mapping[str, Mapping[str, float]]
+
 
 def combine(
     networks: Networks,
     bias: Bias,
-    weighting: str | Mapping[str, float] = "swsn",
+    weighting: Weighting = "swsn",
     executor: Executor | None = None,
     edges: Edges | None = None,
 ) -> Composite:
-    """Weigh the networks by a method, fitted on the bias's terms, or by {network: weight}.
+    """Weigh the networks by a method, fitted on the bias's terms, or by {network: weight}, or by that for each term.
 
     A caller that combines the same networks many times can pass their `Edges`, which are then made once.
     """
@@ -31,6 +34,9 @@ def combine(
     given, (networks, bias) = networks, joined(networks, bias)
     edges = edges if edges and networks is given else Edges.of(networks)
     count = len(networks.names)
+    if not isinstance(weighting, str) and any(isinstance(given, Mapping) for given in weighting.values()):
+        weights = np.concatenate([_given_weights(given, networks.names) for given in weighting.values()])
+        return Composite(networks, "given", networks.names, weights, list(weighting))
     if not isinstance(weighting, str):
         return _shared(networks, edges, "given", _given_weights(weighting, networks.names))
     require_choice(weighting, WEIGHTINGS, "weighting")
@@ -47,7 +53,7 @@ def _shared(networks: Networks, edges: Edges, method: str, weights: Array) -> Co
     return Composite(summed, method, networks.names, weights)
 
 
-def _given_weights(given: Mapping[str, float], names: list[str]) -> Array:
+def _given_weights(given: Any, names: list[str]) -> Array:
     if given.keys() != set(names):
         odd = sorted(given.keys() ^ set(names))
         raise UserError(
@@ -55,7 +61,7 @@ def _given_weights(given: Mapping[str, float], names: list[str]) -> Array:
             f"give a weight, or 0, to each of {', '.join(names)}"
         )
     weights = np.array([[given[name] for name in names]], float)
-    if not (np.isfinite(weights).all() and weights.min() >= 0 < weights.max()):
+    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.max() > 0):
         raise UserError("network weights must be numbers of 0 or more, and not all 0")
     return weights / weights.sum()
 

@@ -7,7 +7,7 @@ const $ = (selector) => document.querySelector(selector);
 
 const terms = data.terms.id.map((_, at) => {
   const term = Object.fromEntries(Object.entries(data.terms).map(([key, column]) => [key, column[at]]));
-  term.best = term.hits.length ? term.hits[0][1] : null;
+  term.best = term.hits.length ? term.hits[0][3] : null;
   term.text = [term.id, term.name, ...term.hits.map((hit) => data.genes[hit[0]])].join(" ").toLowerCase();
   return term;
 });
@@ -35,10 +35,10 @@ function choosable(cells, chosen, choose) {
   return row;
 }
 
-function unpack([gene, score, explained, flags, own, known, ...lists]) {
+function unpack([gene, rank, tied, score, explained, flags, own, known, ...lists]) {
   const pairs = (flat) => flat.flatMap((value, at) => (at % 2 ? [] : [[value, flat[at + 1]]]));
   const [annotations, genes, networks, neighbours] = lists.map(pairs);
-  return { name: data.genes[gene], score, explained, flags, own, known, annotations, genes, networks, neighbours };
+  return { name: data.genes[gene], rank, tied, score, explained, flags, own, known, annotations, genes, networks, neighbours };
 }
 
 function matching() {
@@ -67,10 +67,9 @@ function showTerms() {
 }
 
 function confidence(term) {
-  if (term.recall === null) return "There are too few known genes to tell how many candidates to expect right.";
+  if (term.recall === null) return "There are too few known genes to measure how well they are found again.";
   return `When hidden, ${percent(term.recall)} of the known genes came back in the top ${data.top} `
-    + `(${percent(term.recallByDegree)} by degree alone). If a fifth as many are still to be found, expect `
-    + `${term.expected.toFixed(1)} of these candidates right (${term.expectedByDegree.toFixed(1)} by degree alone).`;
+    + `(${percent(term.recallByDegree)} by degree alone). Known genes are easier to find than new ones.`;
 }
 
 function showTerm(term) {
@@ -78,10 +77,11 @@ function showTerm(term) {
   const hits = term.hits.map(unpack);
   const key = (kind, text) => [element("span", { class: `key ${kind}` }), text];
   const rows = hits.map((hit, at) => choosable([
-    number(at + 1, 0),
+    number(hit.rank, 0),
     element("td", {}, hit.name,
       hit.flags & 1 ? tag("IEA", "It already has this term by electronic annotation") : "",
-      hit.flags & 2 ? tag("networks only", "The annotation file does not name it") : ""),
+      hit.flags & 2 ? tag("networks only", "The annotation file does not name it") : "",
+      hit.tied ? tag(`tied with ${hit.tied}`, "Other genes have the same score, so their order means nothing") : ""),
     number(hit.score, 3),
     element("td", {}, element("div", { class: "bar", title: `${hit.own}% own prior, ${hit.known}% known genes` },
       ...["own", "known"].map((kind) => element("span", { class: kind, style: `width:${hit[kind]}%` })))),
