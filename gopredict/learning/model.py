@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import lightgbm
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
 
 from gopredict.compute.executor import Executor
+from gopredict.errors import UserError
 from gopredict.learning.features import Features
 from gopredict.learning.forest import Forest
 from gopredict.learning.lessons import Lesson
@@ -33,6 +33,20 @@ _BOOSTING = {
 }
 
 
+def require_lightgbm() -> Any:
+    """The module. It needs the system's OpenMP library, which pip does not install."""
+    try:
+        import lightgbm
+    except OSError as error:
+        raise UserError(
+            f"the learned ranker needs LightGBM, which cannot load ({error}): install the package libgomp1 "
+            "(Debian, Ubuntu), libgomp (Fedora, RHEL, conda) or libomp (Homebrew)"
+        ) from None
+    except ImportError as error:
+        raise UserError(f"the learned ranker needs LightGBM ({error}): run `pip install lightgbm`") from None
+    return lightgbm
+
+
 @dataclass(frozen=True)
 class Ranker:
     """With no forest, the linear score is calibrated as it is."""
@@ -49,6 +63,7 @@ class Ranker:
         first = lessons[0]
         if sum(lesson.gained.sum() for lesson in lessons) < LEAST_GAINED_PAIRS:
             return cls(None, *_calibration(_log_odds(first.features[:, 0]), first))
+        lightgbm = require_lightgbm()
         features, gained, chances, genes = (
             np.concatenate([getattr(lesson, part) for lesson in lessons])
             for part in ("features", "gained", "chances", "genes")
