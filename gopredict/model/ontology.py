@@ -1,10 +1,10 @@
 """Terms and their hierarchy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array
 
 from gopredict.errors import UserError, examples
 from gopredict.model.arrays import (
@@ -17,6 +17,7 @@ from gopredict.model.arrays import (
     pattern,
     pick,
     row_sizes,
+    selection,
     without,
 )
 from gopredict.model.lazy import lazy
@@ -68,21 +69,43 @@ class Ontology:
     def __len__(self) -> int:
         return len(self.ids)
 
-    @property
-    def has_cycle(self) -> bool:
-        """Peeling off the terms that have no parent left empties a hierarchy, but never a cycle."""
-        left = np.ones(len(self), bool)
-        while (still := self.parents @ left.astype(np.float32) > 0).sum() < left.sum():
-            left = still
-        return bool(left.any())
+    def levels(self) -> Iterator[Array]:
+        """Terms by their longest path to the top. Those in or below a cycle are in no level."""
+        children, waiting = self.parents.T.tocsr(), row_sizes(self.parents)
+        level = np.flatnonzero(waiting == 0)
+        while len(level):
+            yield level
+            below, links = np.unique(children[level].indices, return_counts=True)
+            waiting[below] -= links
+            level = below[waiting[below] == 0]
 
     @lazy
     def lineage(self) -> Sparse:
         """Row t marks t and all its ancestors, roots included."""
-        step = reach = pattern(eye_array(len(self)))
-        while (step := pattern(step @ self.parents)).nnz:
-            reach = reach + step
-        return pattern(reach)
+        return self.trace_lineage(lambda inherited: None)
+
+    def trace_lineage(self, check: Callable[[int], None]) -> Sparse:
+        """Before each level, `check` gets the ancestors so far, counted through each parent, which bounds the cost."""
+        size, done, inherited = len(self), 0, 0
+        # Rows are stored level after level, so that each level only appends.
+        rows, starts, columns = np.zeros(size, np.int32), np.zeros(size + 1, np.int32), bytearray()
+
+        def known() -> Sparse:
+            indices = np.frombuffer(columns, np.int32)
+            return csr_array((np.ones(len(indices), bool), indices, starts[: done + 1]), shape=(done, size))
+
+        for level in self.levels():
+            links = self.parents[level]
+            above = rows[links.indices]
+            check(inherited := inherited + int((starts[above + 1] - starts[above]).sum()))
+            block = selection(level, size).astype(bool)
+            if done:
+                block += csr_array((links.data > 0, above, links.indptr), shape=(len(level), done)) @ known()
+            columns += block.indices.astype(np.int32).tobytes()
+            rows[level] = np.arange(done, done + len(level))
+            starts[done + 1 : done + len(level) + 1] = starts[done] + block.indptr[1:]
+            done += len(level)
+        return pattern(known()[rows])
 
     @lazy
     def ancestors(self) -> Sparse:

@@ -12,7 +12,8 @@ from gopredict.errors import examples
 from gopredict.model.records import Records
 from gopredict.readers.formats import GENE_HEADING, Format, read_as
 from gopredict.readers.gmt import is_gmt, read_gmt
-from gopredict.readers.layout import MISSING, is_number
+from gopredict.readers.layout import MISSING, is_number, split
+from gopredict.readers.options import network_options
 from gopredict.readers.profiles import gene_column
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table
@@ -20,11 +21,17 @@ from gopredict.readers.table import Table
 log = logging.getLogger(__name__)
 _PRESENT = ("1", "1.0", "1,0", "t", "true", "y", "yes", "x", "+")
 _ABSENT = ("0", "0.0", "0,0", "f", "false", "n", "no", *(cell.lower() for cell in MISSING))
+_STRAY = -1
+_FLAGS = dict.fromkeys(_PRESENT, 1.0) | dict.fromkeys(_ABSENT, 0.0) | {"": np.nan}
 _FEATURE_HEADING = r"(domain|feature|attribute|pfam|interpro|prosite|family)s?(id|accession|acc)?"
 
 
 def read_attributes(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:
-    return read_as(Table(as_source(given), executor), FORMATS)
+    source = as_source(given)
+    options = network_options(source, "attributes")
+    records = read_as(Table(source, executor), FORMATS)
+    records.options |= options
+    return records
 
 
 def _interproscan(table: Table) -> Records:
@@ -38,15 +45,14 @@ def _interproscan(table: Table) -> Records:
 
 def _flag_columns(table: Table) -> list[int]:
     """Columns of mostly flags. A stray cell in one is an error later, not a reason to skip the column."""
-    layout, flags, gene = table.layout, {*_PRESENT, *_ABSENT}, gene_column(table)
-    return [
-        column
-        for column in layout.columns
-        if column != gene
-        and sum(cell.lower() not in flags for cell in layout.cells(column)) <= len(layout.cells(column)) // 10
-        and not any(is_number(cell) and cell not in flags for cell in layout.cells(column))
-        and (layout.header or layout.cells(column))
-    ]
+    layout, gene = table.layout, gene_column(table)
+
+    def holds_flags(cells: list[str]) -> bool:
+        others = [cell for cell in cells if cell not in _FLAGS]
+        few = sum(cell.lower() not in _FLAGS for cell in others) <= len(cells) // 10
+        return few and not any(map(is_number, others)) and bool(layout.header or cells)
+
+    return [column for column in layout.columns if column != gene and holds_flags(layout.cells(column))]
 
 
 def _is_matrix(table: Table) -> bool:
@@ -62,33 +68,36 @@ def _matrix(table: Table) -> Records:
         headings = examples((layout.heading(column) or f"column {column + 1}" for column in skipped), 8)
         log.info("%s: skipped %d columns that are not 0/1: %s", table.source.name, len(skipped), headings)
     columns = {str(column): column for column in flags}
-    records = table.read("attributes", {"gene": gene} | columns, optional=tuple(columns))
-    parts = [records.table[["gene"]].iloc[:0].assign(feature="")]
-    for name, column in columns.items():
-        if odd := [cell for cell in records.distinct(name) if cell.lower() not in (*_PRESENT, *_ABSENT)]:
-            line = int((records.table[name] == odd[0]).idxmax())
-            raise table.source.error(f"{odd[0]!r} is neither 0 nor 1: give measurements as profiles", line)
-        present = records.each(name, lambda cell: cell.lower() in _PRESENT, bool)
-        parts.append(records.table.loc[present, ["gene"]].assign(feature=layout.heading(column) or name))
-    records.table = pd.concat(parts).astype({"feature": "category"})
+    records = table.read("attributes", {"gene": gene}, columns, code=lambda cell: _FLAGS.get(cell.lower(), _STRAY))
+    values = records.table[list(columns)].to_numpy()
+    if (strays := values == _STRAY).any():
+        row, place = divmod(int(strays.argmax()), len(flags))
+        line = records.table.index.to_numpy()[[row]]
+        text = next(rows[0] for _, _, rows in table.source.rows_at({"stray": line}) if rows)
+        cell = split(text, layout.separator)[flags[place]]
+        raise table.source.error(f"{cell!r} is neither 0 nor 1: give measurements as profiles", int(line[0]))
+    places, rows = np.nonzero(values.T == 1)
+    features = pd.Categorical([layout.heading(column) or name for name, column in columns.items()])
+    records.table = records.table[["gene"]].iloc[rows].assign(feature=features[places])
     return records
 
 
 def _pairs(table: Table) -> Records:
     layout = table.layout
-    columns = table.chosen_columns()
+    columns, flagged = table.chosen_columns(), set(_flag_columns(table))
     if not columns:
         headed = layout.named(GENE_HEADING)[:1] + layout.named(_FEATURE_HEADING)[:1]
-        columns = headed if len(headed) == 2 else [c for c in layout.columns if c not in _flag_columns(table)]
+        columns = headed if len(headed) == 2 else [c for c in layout.columns if c not in flagged]
     if len(columns) != 2:
         raise table.source.error(
             "is neither gene-feature pairs nor a 0/1 table: choose the gene and the feature with "
             f"FILE:columns=GENE,FEATURE from {table.describe_columns()}"
         )
-    flags = {str(c): c for c in _flag_columns(table) if "columns" not in table.source.options and c not in columns}
+    marked = len(layout.columns) == 3 and "columns" not in table.source.options
+    flags = {str(column): column for column in flagged - set(columns) if marked}
     text = dict(zip(("gene", "feature"), columns)) | flags
     records = table.read("attributes", text, optional=("feature", *flags))
-    for name in flags if len(layout.columns) == 3 else ():
+    for name in flags:
         records.drop(records.each(name, lambda cell: cell.lower() not in _PRESENT, bool), "marked as absent")
     if any(re.search("[;|]", cell) for cell in records.distinct("feature")):
         lists = records.table["feature"].astype(object).str.strip(";| ").str.split(r"\s*[;|]\s*")

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from gopredict.model.aliases import taxon_prefixes
 from gopredict.model.records import Records
 from gopredict.readers.formats import GENE_HEADING, Format, has_suffix, keep_one_species, read_as
 from gopredict.readers.layout import plain
-from gopredict.readers.options import listed, number
+from gopredict.readers.options import listed, network_options, number
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table, rewrite
 
@@ -24,9 +25,12 @@ _SMALLER_IS_STRONGER = r"(adj|adjusted)?[pqe](val|value|adj)?|fdr|distance|rank"
 
 def read_edges(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> list[Records]:
     """One edge table for each network in the file."""
-    table = Table(as_source(given), executor)
+    source = as_source(given)
+    options = network_options(source, "edges")
+    table = Table(source, executor)
     networks = read_as(table, FORMATS)
     for records in networks:
+        records.options |= options
         unreadable = records.options.pop("unreadable", {}).get("weight", [])
         if len(unreadable):
             records.drop(records.table.index.isin(unreadable), "malformed: the weight is not a number")
@@ -151,8 +155,9 @@ def _likely_columns(table: Table) -> list[int]:
     elif len(ends) < 2 or plain(layout.heading(ends[1])) == "source" != plain(layout.heading(ends[0])):
         ends = [column for column in layout.columns if not layout.matches(column, r"-?\d*[.,]\d+(e.*)?")][:2]
     numeric = [column for column in layout.columns if column not in ends and layout.is_numeric(column)]
-    weights = [column for column in numeric if column in layout.named(_WEIGHT)]
-    weights = weights or [column for column in numeric if column not in layout.named(_NOT_A_WEIGHT)]
+    weights = sorted(set(numeric) & set(layout.named(_WEIGHT))) or sorted(
+        set(numeric) - set(layout.named(_NOT_A_WEIGHT))
+    )
     if len(ends) == 2 and (len(weights) > 1 or set(weights) & set(layout.named(_SMALLER_IS_STRONGER))):
         raise table.source.error(
             f"it is unclear which column, if any, is a weight that grows with the evidence: choose with "
@@ -166,8 +171,8 @@ def _matching_pair(table: Table, candidates: list[int]) -> list[int]:
     stems = [
         re.sub(r"[ab12]$|^(source|target|from|to|bait|prey)$", "", plain(table.layout.heading(c))) for c in candidates
     ]
-    for stem in stems:
-        if stems.count(stem) == 2:
+    for stem, count in Counter(stems).items():
+        if count == 2:
             return [column for column, other in zip(candidates, stems) if other == stem]
     headings = examples((table.layout.heading(column) for column in candidates), 8)
     raise table.source.error(f"several columns could hold the genes ({headings}): choose with FILE:columns=A,B")

@@ -7,6 +7,7 @@ import pandas as pd
 from gopredict.model.records import Kind, Records
 from gopredict.readers.formats import has_suffix
 from gopredict.readers.layout import split
+from gopredict.readers.limits import GMT
 from gopredict.readers.table import Table
 
 
@@ -19,6 +20,7 @@ def is_gmt(table: Table) -> bool:
 
 
 def read_gmt(table: Table, kind: Kind, set_column: str) -> Records:
+    table.source.require_within(GMT, table.executor)
     lines, sets, genes = [], [], []
     for first, chunk in table.source.chunks():
         for number, line in enumerate(chunk.split("\n"), first):

@@ -13,6 +13,7 @@ from gopredict.readers.gmt import is_gmt, read_gmt
 from gopredict.readers.numbers import parse_dates
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table, rewrite
+from gopredict.readers.verdicts import apply_verdicts, shows_labels, verdict_columns
 
 TERM_ID = r"[A-Za-z]+[:_]\d{4,}"
 _ECO = r"ECO:\d+"
@@ -28,7 +29,8 @@ def read_labels(given: Source | str | os.PathLike[str], executor: Executor | Non
     if "evidence" in records.table:
         rewrite(records, "evidence", lambda code: GO_CODES.get(code.upper(), code.upper()))
     if "qualifier" in records.table:
-        records.table = records.table.assign(negated=records.each("qualifier", _is_negation, bool))
+        negated = records.each("qualifier", _is_negation, bool) | records.table.get("negated", False)
+        records.table = records.table.assign(negated=negated)
     if "date" in records.table:
         try:
             dates = parse_dates(records.distinct("date"))
@@ -103,7 +105,7 @@ def _gene_sets(table: Table) -> Records:
 def term_column(table: Table) -> int | None:
     layout = table.layout
     found = [column for column in layout.columns if layout.matches(column, r"GO[:_]\d+(\s*[;,|].*)?")]
-    found = found or layout.named(r"(go)?(term|go|class)(id|accession)?")
+    found = found or [c for c in layout.named(r"(go)?(term|go|class)(id|accession)?") if not shows_labels(layout, c)]
     found = found or [column for column in layout.columns[1:] if layout.matches(column, TERM_ID)]
     return found[0] if found else None
 
@@ -111,15 +113,18 @@ def term_column(table: Table) -> int | None:
 def _plain(table: Table) -> Records:
     layout = table.layout
     chosen = table.chosen_columns()
-    term = chosen[1] if len(chosen) == 2 else term_column(table)
-    if term is None and len(layout.columns) == 2:
-        term = layout.columns[1]
+    term = chosen[1] if len(chosen) > 1 else term_column(table)
+    labels = {column for column in layout.columns if shows_labels(layout, column)}
+    names = [column for column in layout.columns if column not in labels or len(layout.columns) != 3]
+    if term is None and len(names) == 2:
+        term = names[1]
     others = [column for column in layout.columns if column != term]
     others.sort(key=lambda column: layout.matches(column, rf"{_EVIDENCE}|\d{{4}}-\d\d-\d\d|[PFC]|[BMC][PFC]O?"))
-    if term is None or not others or len(chosen) not in (0, 2):
+    others.sort(key=lambda column: column in labels or layout.matches(column, r"-?\d[.,]\d+(e.*)?|0|1"))
+    if term is None or not others or len(chosen) not in (0, 2, 3):
         raise table.source.error(
             "is not a GAF, GPAD, gene2go or GMT file, and has no column of term ids: choose with "
-            f"FILE:columns=GENE,TERM from {table.describe_columns()}"
+            f"FILE:columns=GENE,TERM[,LABEL] from {table.describe_columns()}"
         )
     genes = chosen[:1] or [column for column in layout.named(GENE_HEADING) if column != term] or others
     symbols = [] if chosen else layout.named(r"(gene|dbobject)?symbol")
@@ -131,7 +136,13 @@ def _plain(table: Table) -> Records:
         "object_id": genes[:1] if symbols and symbols[0] != genes[0] else [],
     }
     columns = {"gene": (symbols or genes)[0], "term": term} | {k: found[0] for k, found in extras.items() if found}
-    records = table.read("labels", columns, optional=_OPTIONAL[0 if extras["object_id"] else 1 :])
+    # A column headed `negation` holds NOT, or else yes and no.
+    taken = set(columns.values()) - set(layout.named("negation"))
+    spare = chosen[2:] or verdict_columns(layout, [c for c in others if c not in taken], headed_only=bool(chosen))
+    verdicts = {str(column): column for column in spare}
+    optional = (*_OPTIONAL[0 if extras["object_id"] else 1 :], *verdicts)
+    records = table.read("labels", columns | verdicts, optional=optional)
+    apply_verdicts(table, records, verdicts, chosen=len(chosen) == 3)
     if any(re.search(rf"{TERM_ID}\s*[;,|]", cell) for cell in records.distinct("term")):
         terms = records.table["term"].astype(object).str.findall(TERM_ID)
         records.table = records.table.assign(term=terms).explode("term").fillna({"term": ""})

@@ -4,12 +4,15 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
 
 from gopredict.model.lazy import lazy
 
 SPACES = " "
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": SPACES, "pipe": "|"}
 MISSING = ("", "NA", "N/A", "na", "n/a", "NaN", "nan", "NAN", "null", "NULL", "None", "#N/A", "-", "?", ".")
+_MISSING = frozenset(MISSING)
 _NUMBER = re.compile(
     r"[-+−]?((\d+([.,' \xa0]\d+)*[.,]?|[.,]\d+)([eE][-+]?\d+)?%?|inf(inity)?)|\([\d.,]+\)|[\d.,]*\d-", re.I
 )
@@ -21,10 +24,13 @@ _HEADER_WORD = re.compile(
 )
 # Genes whose symbols are also header words.
 _GENE_LIKE = re.compile(r"(SET|Set|TF|Tf|COL|col)[A-D\d]?|(ID|Id|REF|ref|ORF|V)\d|to|db|path")
+# The apostrophe that our tables put before a cell that would pass for a formula, a quotation or a comment.
+_ESCAPED = re.compile(r"""'+[=+\-@"#!`]""")
 _TITLE_LINES = 25
 Row = list[str]
 
 
+@lru_cache(1024)
 def is_number(cell: str) -> bool:
     return len(cell) < 60 and _NUMBER.fullmatch(cell) is not None
 
@@ -39,16 +45,21 @@ def split(line: str, separator: str) -> Row:
         return [unquoted(cell) for cell in line.split("\t")]
     line = line.replace("\t", " ").strip() if separator == SPACES else line
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:
-        return line.split(separator)
+        cells = line.split(separator)
+    return [_unescaped(cell.strip()) for cell in cells]
 
 
 def unquoted(cell: str) -> str:
     cell = cell.strip()
     if len(cell) > 1 and cell[0] == cell[-1] == '"':
-        return cell[1:-1].replace('""', '"').strip()
-    return cell
+        cell = cell[1:-1].replace('""', '"').strip()
+    return _unescaped(cell)
+
+
+def _unescaped(cell: str) -> str:
+    return cell[1:] if "'" in cell and _ESCAPED.match(cell) else cell
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,11 @@ class Layout:
 
     def cells(self, column: int) -> list[str]:
         """The column's sample values that are not blank."""
-        return [row[column] for row in self.sample if column < len(row) and row[column]]
+        return self._cells[column] if column < len(self._cells) else []
+
+    @lazy
+    def _cells(self) -> list[list[str]]:
+        return [list(filter(None, cells)) for cells in zip_longest(*self.sample)]
 
     def is_numeric(self, column: int) -> bool:
         return _mostly_numbers(self.cells(column))
@@ -80,7 +95,12 @@ class Layout:
         return 2 * sum(bool(re.fullmatch(pattern, cell, re.I)) for cell in cells) > len(cells)
 
     def named(self, pattern: str) -> list[int]:
-        return [column for column in self.columns if re.fullmatch(pattern, plain(self.heading(column)))]
+        fullmatch = re.compile(pattern).fullmatch
+        return [column for column in self.columns if fullmatch(self.plain_headings[column])]
+
+    @lazy
+    def plain_headings(self) -> list[str]:
+        return [plain(self.heading(column)) for column in range(self.width)]
 
     @lazy
     def columns(self) -> list[int]:
@@ -112,7 +132,7 @@ def detect_layout(
         return _filled(row) >= least and (separator == "\t" or len(row) <= widest)
 
     def is_data(row: Row) -> bool:
-        cells = [row[column] for column in numeric if column < len(row) and row[column] not in MISSING]
+        cells = [row[column] for column in numeric if column < len(row) and row[column] not in _MISSING]
         numbers = sum(map(is_number, cells))
         whole = numbers > 0 or not numeric or (len(row) >= width and (_filled(row) > least or all(row)))
         return fits(row) and whole and 2 * numbers >= len(cells) + (len(cells) > numbers)
@@ -120,10 +140,10 @@ def detect_layout(
     start = next((position for position, row in enumerate(rows) if is_data(row)), 0)
     heading = start - 1
     if header is None:
-        worded = [at for at, row in enumerate(rows[:_TITLE_LINES]) if fits(row) and _is_header(rows, at, start)]
-        if worded and (worded[0] >= start or len(rows[worded[0]]) >= width):
+        headers = (at for at, row in enumerate(rows[:_TITLE_LINES]) if fits(row) and _is_header(rows, at, start))
+        if (worded := next(headers, None)) is not None and (worded >= start or len(rows[worded]) >= width):
             # A row of units may follow the header; a row with a number is data, whatever else it holds.
-            heading = worded[0]
+            heading = worded
             numbered = (at for at in range(heading + 1, start) if any(map(is_number, rows[at])))
             start = next(numbered, max(start, heading + 1))
     elif header and not (start and fits(rows[heading])):
@@ -160,7 +180,7 @@ def _filled(row: Row) -> int:
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
-    values = [cell for cell in cells if cell not in MISSING]
+    values = [cell for cell in cells if cell not in _MISSING]
     return 2 * sum(map(is_number, values)) > len(values)
 
 
@@ -168,6 +188,7 @@ def is_header_word(cell: str) -> bool:
     return _may_be_heading(cell) and not _GENE_LIKE.fullmatch(cell)
 
 
+@lru_cache(1024)
 def _may_be_heading(cell: str) -> bool:
     return len(cell) < 40 and _HEADER_WORD.fullmatch(plain(cell)) is not None
 

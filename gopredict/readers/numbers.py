@@ -10,6 +10,7 @@ import pandas as pd
 from gopredict.errors import UserError
 from gopredict.model.arrays import Array
 from gopredict.readers.layout import MISSING, unquoted
+from gopredict.readers.options import choice
 from gopredict.readers.source import Source
 
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
@@ -19,11 +20,12 @@ _DATE_FORMS = (
 )
 
 
-def parse_numbers(cells: pd.Series, source: Source, decimal: str | None) -> tuple[Array, Array]:
+def parse_numbers(cells: pd.Series, source: Source) -> tuple[Array, Array]:
     """The values of cells that pandas left as text, and a mask of those that are neither number nor blank.
 
     All the cells of a table come together, so that one of them can settle what a comma means in the rest.
     """
+    decimal = choice(source, "decimal", {"comma": ",", "point": "."})
     codes, distinct = pd.factorize(cells.to_numpy(object))
     text = pd.Series([_usual_spelling(str(cell)) for cell in distinct] + [""], dtype=object)
     blank = text.isin(MISSING).to_numpy()
@@ -40,6 +42,14 @@ def parse_numbers(cells: pd.Series, source: Source, decimal: str | None) -> tupl
     values = pd.to_numeric(text.str.removesuffix("%"), errors="coerce").to_numpy(float)
     values = np.where(percent, values / 100, values)
     return values[codes], (np.isnan(values) & ~blank)[codes]
+
+
+def exact_number(cell: str) -> float | str:
+    """Python rounds correctly, where pandas may miss the last bit. Other spellings are left to `parse_numbers`."""
+    try:
+        return np.nan if cell in MISSING else float(cell)
+    except ValueError:
+        return cell
 
 
 def _usual_spelling(cell: str) -> str:

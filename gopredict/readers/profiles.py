@@ -11,7 +11,7 @@ from gopredict.errors import examples
 from gopredict.model.records import Records
 from gopredict.readers.formats import GENE_HEADING
 from gopredict.readers.layout import split
-from gopredict.readers.options import choice, flag
+from gopredict.readers.options import choice, flag, network_options
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table
 
@@ -28,6 +28,7 @@ _GCT_SIZE_LINE = r"\d+[\t,; ]+\d+(?:[\t,; ]+\d+[\t,; ]+\d+)?[\t,; ]*$"
 
 def read_profiles(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:
     source = as_source(given)
+    options = network_options(source, "profiles")
     table = Table(source, executor)
     _refuse_other_geo_files(table)
     declared = _gct_size(table)
@@ -51,6 +52,7 @@ def read_profiles(given: Source | str | os.PathLike[str], executor: Executor | N
     _check_samples(table, records)
     if flag(source, "log"):
         _log_transform(table, records)
+    records.options |= options
     records.options["correlation"] = choice(source, "correlation", {"pearson": "pearson", "spearman": "spearman"})
     return records
 
@@ -96,12 +98,12 @@ def _check_gct(table: Table, records: Records, declared: list[int]) -> None:
 
 
 def _drop_text_columns(records: Records) -> list[int]:
-    text = []
-    for column, lines in records.options.pop("unreadable").items():
-        if len(lines) > records.table[column].notna().sum():
-            text.append(column)
-        else:
-            log.warning("%s: cells that are not numbers count as missing (line %s)", records.name, examples(lines))
+    unreadable = records.options.pop("unreadable")
+    numbers = records.table[list(unreadable)].notna().sum().to_dict()
+    text = [column for column, lines in unreadable.items() if len(lines) > numbers[column]]
+    if strays := [lines for column, lines in unreadable.items() if len(lines) <= numbers[column]]:
+        lines = np.unique(np.concatenate(strays))
+        log.warning("%s: cells that are not numbers count as missing (line %s)", records.name, examples(lines))
     records.table = records.table.drop(columns=text)
     return [int(column) for column in text]
 

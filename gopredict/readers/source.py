@@ -14,8 +14,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from gopredict.compute.budget import require_memory
+from gopredict.compute.executor import Executor
 from gopredict.errors import UserError, examples
 from gopredict.model.lazy import lazy
+from gopredict.readers.limits import MIB, Filler, ListLimit, require_at_most
+from gopredict.readers.specs import checked
 
 MAX_BYTES = 64 * 2**30
 MAX_LINE = 16 * 2**20
@@ -32,15 +36,17 @@ _FOREIGN = {
 class Source:
     """A path (`-` for standard input) and the options that say how to read it."""
 
-    def __init__(self, path: str | os.PathLike[str], options: Mapping[str, str] | None = None) -> None:
+    def __init__(self, path: str | os.PathLike[str], options: Mapping[str, object] | None = None) -> None:
         self.path = os.fspath(path)
-        self.options = dict(options or {})
+        self.options = checked(options or {}, self.path)
         self._seekable = self.path
         if self.path == "-" or not os.path.isfile(self.path) or self.path.startswith("/dev/"):
             self._spool = tempfile.NamedTemporaryFile(prefix="gopredict-")  # noqa: SIM115
             with ExitStack() as stack:
                 pipe = sys.stdin.buffer if self.path == "-" else stack.enter_context(open(self.path, "rb"))
+                filler = Filler(self.path)
                 while block := pipe.read(_CHUNK):
+                    filler.count(block.decode("latin-1"))
                     self._spool.write(block)
                     self._check_size(self._spool.tell())
             self._spool.flush()
@@ -67,7 +73,7 @@ class Source:
 
     def chunks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first line. Every line end becomes a newline."""
-        line, size = 1, 0
+        line, size, filler = 1, 0, Filler(self.path)
         with self._text() as text:
             while chunk := text.read(_CHUNK):
                 rest = text.readline(MAX_LINE)
@@ -80,6 +86,7 @@ class Source:
                 if len(rest) == MAX_LINE:
                     raise self.error(f"the line is longer than the limit of {MAX_LINE >> 20} MiB", line + lines)
                 self._check_size(size := size + len(chunk))
+                filler.count(chunk)
                 yield line, chunk
                 line += lines
 
@@ -90,6 +97,23 @@ class Source:
             for label, numbers in lines.items():
                 inside = numbers[(numbers >= first) & (numbers < first + len(rows))]
                 yield label, inside, [rows[number - first] for number in inside.tolist()]
+
+    def require_at_most(self, count: float, most: int, unit: str, what: str) -> None:
+        require_at_most(self.path, count, most, unit, what)
+
+    def require_memory(self, needed: float, executor: Executor | None) -> None:
+        require_memory(needed, (executor or Executor()).memory, f"reading {self.path}")
+
+    def require_within(self, limit: ListLimit, executor: Executor | None) -> None:
+        """Measure a list without keeping any of it."""
+        lines = words = size = 0
+        for _, chunk in self.chunks():
+            lines, size = lines + chunk.count("\n"), size + len(chunk)
+            words += sum(map(chunk.count, "\n\t,; "))
+            self.require_at_most(lines, limit.lines, "lines", limit.what)
+            self.require_at_most(words, limit.words, "words", limit.what)
+            self.require_at_most(size / MIB, limit.mib, "MiB of text", limit.what)
+            self.require_memory(250 * lines + 120 * words + 3 * size, executor)
 
     def _check_size(self, size: int) -> None:
         if size > MAX_BYTES:

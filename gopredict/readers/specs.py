@@ -32,8 +32,13 @@ def split_options(text: str) -> tuple[str, dict[str, str]]:
     return text, checked(options, text)
 
 
-def checked(options: Mapping[str, str], where: str) -> dict[str, str]:
-    spelled = {key.strip().lower().replace("_", "-"): value for key, value in options.items()}
+def checked(options: Mapping[str, object], where: str) -> dict[str, str]:
+    """Keys and values as the command line spells them."""
+    spelled = {str(key).strip().lower().replace("_", "-"): value for key, value in options.items()}
     if unknown := sorted(spelled.keys() - OPTIONS.keys()):
         raise UserError(f"{where}: unknown option {unknown[0]!r}; there are {', '.join(OPTIONS)}")
-    return spelled
+    return {key: _as_text(value) for key, value in spelled.items() if value is not None}
+
+
+def _as_text(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
