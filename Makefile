@@ -56,7 +56,7 @@ test: $(VENV)/bin/pytest
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
-	$(VENV)/bin/pytest
+	$(VENV)/bin/pytest --numprocesses 2 --dist loadfile
 
 slurm-test: $(GOPREDICT)
 	PATH="$(abspath $(VENV))/bin:$$PATH" tests/systems/slurm.sh

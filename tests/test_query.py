@@ -125,7 +125,7 @@ def test_hidden_genes_lose_the_term_and_everything_below_it(world):
         gone = "GO:1000003" in world.ancestors(term)
         assert (members == was * ~(np.isin(np.arange(len(was)), hidden) & gone)).all()
     assert len(labels.having["GO:1000003"]) - left.positives.nnz == len(hidden) > 2
-    assert not left.leaves.multiply(left.members.T == 0).nnz
+    assert not left.leaves.toarray()[left.members.T.toarray() == 0].any()
 
 
 def test_confidence_tells_a_module_from_a_random_list(world):

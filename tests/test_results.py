@@ -37,9 +37,8 @@ def test_a_few_gene_sets_rank_as_well_as_with_genemania(cli, samples, others):
     )
     found = {}
     for name, options in (("default", ""), ("named", "--method swsn-albias"), ("peer", "--method genemania")):
-        cli(
-            f"run --gaf sets.gmt --edges {samples.data}/interactions.tsv.gz --attributes {samples.data}/pfam.tsv.gz {options} -o {name}"
-        )
+        sources = f"--edges {samples.data}/interactions.tsv.gz --attributes {samples.data}/pfam.tsv.gz"
+        cli(f"run --gaf sets.gmt {sources} {options} -o {name}")
         found[name] = len(hidden & set(table(f"{name}/predictions.tsv").query("term == 'set0'")["gene"]))
     assert found["default"] >= found["peer"] >= 10 and found["named"] >= 0.8 * found["peer"]
 
@@ -163,6 +162,15 @@ def test_a_few_dates_in_the_future_change_nothing(stray):
     assert latest(dates) == train.date.max()
     bias = gp.label_bias(train, gp.TermChoice(("BP",)))
     assert "within 4 years" in gp.rerank(replace(train, date=dates), networks, bias, gp.combine(networks, bias)).note
+
+
+def test_rows_labelled_0_in_a_truth_are_ranked_as_negatives(cli, files, world):
+    term, known = gp.load(files.scores).terms[7], world.labels()
+    free = [gene for gene in world.genes if term not in known[gene]]
+    Path("tested.tsv").write_text("".join(f"{gene}\t{term}\t{int(at < 4)}\n" for at, gene in enumerate(free[:20])))
+    for option in ("truth", "gold"):
+        cli(f"evaluate {files.scores} --train {files.train} --{option} tested.tsv --term {term} -o {option}")
+    assert summary("truth")["average_precision"] == summary("gold")["average_precision"] < 1
 
 
 def test_our_own_table_is_refused_where_it_was_trained_on_the_truth(cli, files):

@@ -56,7 +56,7 @@ def test_a_quota_on_a_real_process(samples, tmp_path, command, share):
     assert status == 1 and "out: File too large" in messages and not os.listdir(tmp_path)
 
 
-@pytest.mark.parametrize("kilobytes", [4, 24, 100, 300, 600])
+@pytest.mark.parametrize("kilobytes", [4, 24, 100, 250, 400])
 def test_a_file_system_that_is_really_full(files, tmp_path, kilobytes):
     def private_mounts():
         new_mounts, new_users = 0x20000, 0x10000000

@@ -1,6 +1,5 @@
 """Trees of arrays, text and JSON as HDF5 files, with a checksum on every dataset and on every group's attributes."""
 
-import io
 import json
 import os
 import re
@@ -14,6 +13,7 @@ import h5py
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from gopredict.artifacts.disk import CheckedInput, PatientOutput
 from gopredict.errors import UserError
 from gopredict.model.arrays import Array
 from gopredict.model.scores import Rows, row_blocks
@@ -45,6 +45,11 @@ def is_hdf5(path: str | os.PathLike[str]) -> bool:
         return file.read(4) == b"\x89HDF"
 
 
+def open_hdf5(path: str | os.PathLike[str]) -> h5py.File:
+    """The caller must close it."""
+    return h5py.File(CheckedInput(path), "r")
+
+
 @contextmanager
 def reading(path: str) -> Iterator[None]:
     """Whatever goes wrong while a stored file is decoded is damage to that file."""
@@ -58,7 +63,7 @@ def reading(path: str) -> Iterator[None]:
 
 def write_tree(path: Path, header: dict[str, Any], nodes: Iterable[tuple[str, Any]]) -> None:
     """A node is an array, a text, a list of texts, an Attribute, a ByRows, or an iterator of further nodes."""
-    with _Disk(path, "r+") as disk:
+    with PatientOutput(path, "r+") as disk:
         file = h5py.File(disk, "w", libver=("v108", "v110"))
         try:
             file.attrs.update(header)
@@ -71,7 +76,7 @@ def write_tree(path: Path, header: dict[str, Any], nodes: Iterable[tuple[str, An
         disk.raise_failure()
 
 
-def _write_group(group: h5py.Group, nodes: Iterable[tuple[str, Any]], disk: "_Disk") -> int:
+def _write_group(group: h5py.Group, nodes: Iterable[tuple[str, Any]], disk: PatientOutput) -> int:
     """Returns a checksum of all that is below the group."""
     attributes: dict[str, Any] = {}
     checksums = []
@@ -89,7 +94,7 @@ def _write_group(group: h5py.Group, nodes: Iterable[tuple[str, Any]], disk: "_Di
     return _checksum(np.array([*checksums, own], np.uint64))
 
 
-def _write_dataset(group: h5py.Group, name: str, node: Any, disk: "_Disk") -> Array:
+def _write_dataset(group: h5py.Group, name: str, node: Any, disk: PatientOutput) -> Array:
     checksum: Any
     if isinstance(node, ByRows):
         dataset, checksum = group.create_dataset(name, node.rows.shape, np.float32), []
@@ -108,8 +113,8 @@ def _write_dataset(group: h5py.Group, name: str, node: Any, disk: "_Disk") -> Ar
     return stored
 
 
-def read_tree(group: h5py.Group, checked: bool, on_disk: str = "") -> Tree:
-    """The group as nested dicts. The dataset named `on_disk` is not read yet."""
+def read_tree(group: h5py.Group, checked: bool, skipped: str = "") -> Tree:
+    """The group as nested dicts. The dataset named `skipped` is left out."""
     attributes = {name: value for name, value in group.attrs.items() if name not in (*HEADER, CHECKSUM)}
     if checked:
         _verify(group, _checksum_of_attributes(attributes))
@@ -117,9 +122,7 @@ def read_tree(group: h5py.Group, checked: bool, on_disk: str = "") -> Tree:
     for name, item in group.items():
         if isinstance(item, h5py.Group):
             tree[name] = read_tree(item, checked)
-        elif name == on_disk:
-            tree[name] = StoredRows(item, checked)
-        else:
+        elif name != skipped:
             tree[name] = read_dataset(item)
             if checked:
                 _verify(item, _checksum(tree[name]))
@@ -136,8 +139,9 @@ def read_dataset(dataset: h5py.Dataset) -> Any:
 class StoredRows:
     """A matrix on disk, indexed like an array. Each row is checked whenever it is read."""
 
-    def __init__(self, dataset: h5py.Dataset, checked: bool) -> None:
-        self._dataset, self._path = dataset, dataset.file.filename
+    def __init__(self, path: str, name: str, checked: bool) -> None:
+        self._dataset = dataset = h5py.File(path, locking=False)[name]
+        self._path = path
         self._checksums = dataset.attrs[CHECKSUM] if checked else None
         self.shape, self.dtype, self.ndim = dataset.shape, dataset.dtype, dataset.ndim
 
@@ -149,6 +153,7 @@ class StoredRows:
 
     def __getitem__(self, index: Any) -> Any:
         rows, *columns = (index or (slice(None),)) if isinstance(index, tuple) else (index,)
+        rows = slice(None) if rows is ... else rows
         numbers = np.arange(len(self))[rows]
         if columns and isinstance(rows, slice) and len(numbers) > 256:
             return np.concatenate([self[part][:, columns[0]] for part in np.array_split(numbers, len(numbers) // 128)])
@@ -158,7 +163,7 @@ class StoredRows:
                 found = list(map(xxh3_64_intdigest, block.reshape(numbers.size, self.shape[1])))
                 if found != self._checksums[numbers].ravel().tolist():
                     raise ValueError(f"the checksum of a row of {self._dataset.name} differs")
-        return block[(..., *columns)] if columns else block
+        return block[(..., *columns)][()] if columns else block
 
 
 def _checksum(value: str | list[str] | Array) -> int:
@@ -174,49 +179,3 @@ def _checksum_of_attributes(attributes: dict[str, Any]) -> np.uint64:
 def _verify(item: h5py.Group | h5py.Dataset, found: int | np.uint64) -> None:
     if int(item.attrs[CHECKSUM]) != int(found):
         raise ValueError(f"the checksum of {item.name} differs")
-
-
-class _Disk(io.FileIO):
-    """HDF5 crashes if a write fails, or if it cannot read back what it wrote. So it never learns of a failure:
-    what the disk refused is kept in memory, until the writer next calls `raise_failure`.
-
-    Going through a Python file also means that HDF5 takes no lock, which NFS and Lustre may refuse.
-    """
-
-    def __init__(self, path: Path, mode: str) -> None:
-        super().__init__(path, mode)
-        self._failure: OSError | None = None
-        self._refused: list[tuple[int, bytes]] = []
-
-    def raise_failure(self) -> None:
-        if self._failure:
-            raise self._failure
-
-    def write(self, data: Any) -> int:
-        left = memoryview(data).cast("B")
-        size = len(left)
-        try:
-            while left and not self._failure:
-                left = left[super().write(left) :]
-        except OSError as error:
-            self._failure = error
-        if left:
-            self._refused.append((self.tell(), bytes(left)))
-        return size
-
-    def readinto(self, buffer: Any) -> int:
-        view, start = memoryview(buffer).cast("B"), self.tell()
-        count = super().readinto(view)
-        view[count:] = bytes(len(view) - count)
-        for offset, data in self._refused:
-            first, last = max(start, offset), min(start + len(view), offset + len(data))
-            if first < last:
-                view[first - start : last - start] = data[first - offset : last - offset]
-        return len(view)
-
-    def truncate(self, size: int | None = None) -> int:
-        try:
-            return 0 if self._failure else super().truncate(size)
-        except OSError as error:
-            self._failure = error
-            return 0

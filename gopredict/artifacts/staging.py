@@ -10,10 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 
-import h5py
-
 from gopredict.artifacts.earlier import OutputRecord
-from gopredict.artifacts.hdf5 import is_hdf5
+from gopredict.artifacts.hdf5 import is_hdf5, open_hdf5
 from gopredict.errors import UserError
 
 _HOST = re.sub(r"\W", "", socket.gethostname())[:24]
@@ -104,7 +102,7 @@ def _refuse_other_kind(target: Path, kind: str) -> None:
     if not is_hdf5(target):
         return
     try:
-        with h5py.File(target, locking=False) as file:
+        with open_hdf5(target) as file:
             held = str(file.attrs.get("kind", "another program's data"))
     except (OSError, KeyError, RuntimeError, ValueError):
         # A damaged artifact may be made again.

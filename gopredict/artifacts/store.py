@@ -10,7 +10,7 @@ from typing import Any
 
 import h5py
 
-from gopredict.artifacts.hdf5 import StoredRows, is_hdf5, read_dataset, read_tree, reading, write_tree
+from gopredict.artifacts.hdf5 import StoredRows, is_hdf5, open_hdf5, read_dataset, read_tree, reading, write_tree
 from gopredict.artifacts.migrations import migrated
 from gopredict.artifacts.provenance import Provenance, describe, sealed, unsealed
 from gopredict.artifacts.schema import FORMAT_VERSION, KINDS, Record, nodes_of, value_of
@@ -41,7 +41,9 @@ def save(value: Any, path: FilePath) -> None:
 
 def load(path: FilePath, *kinds: str) -> Any:
     """The value in an artifact, which must be of one of the kinds if any are given. Scores stay on disk."""
-    return Stored.open(path, *kinds).value()
+    stored = Stored.open(path, *kinds)
+    with stored.file:
+        return stored.value()
 
 
 def kind_of(value: Any) -> str:
@@ -80,7 +82,16 @@ class Stored:
             os.stat(path)
             raise UserError(f"{path}: is not an HDF5 file; expected {wanted}")
         with reading(path):
-            file = h5py.File(path, "r", locking=False)
+            file = open_hdf5(path)
+        try:
+            return cls._identified(path, file, kinds, wanted)
+        except BaseException:
+            file.close()
+            raise
+
+    @classmethod
+    def _identified(cls, path: str, file: h5py.File, kinds: tuple[str, ...], wanted: str) -> "Stored":
+        with reading(path):
             if BARE in kinds and {"genes", "terms", "scores"} <= file.keys() and "kind" not in file.attrs:
                 return cls(path, BARE, 0, {"fingerprint": ""}, file)
             if not {"kind", "format_version", "provenance"} <= file.attrs.keys():
@@ -115,7 +126,7 @@ class Stored:
         with reading(self.path):
             if self.kind == BARE:
                 genes, terms = read_dataset(self.file["genes"]), read_dataset(self.file["terms"])
-                value = BareScores(genes, terms, StoredRows(self.file["scores"], checked=False))
+                value = BareScores(genes, terms, StoredRows(self.path, "scores", checked=False))
             else:
                 value = self.decode("/", self.kind, KINDS[self.kind])
             if isinstance(value, Scores | BareScores) and value.scores.shape != (len(value.terms), len(value.genes)):
@@ -124,6 +135,9 @@ class Stored:
 
     def decode(self, group: str, kind: str, record: Record) -> Any:
         """A group's value, checked and brought to today's format."""
-        checked, on_disk = self.version >= _FIRST_VERSION_WITH_CHECKSUMS, "scores" if kind == "scores" else ""
+        checked = self.version >= _FIRST_VERSION_WITH_CHECKSUMS
         with reading(self.path):
-            return value_of(migrated(read_tree(self.file[group], checked, on_disk), kind, self.version), record)
+            tree = read_tree(self.file[group], checked, "scores" if kind == "scores" else "")
+            if kind == "scores":
+                tree["scores"] = StoredRows(self.path, "scores", checked)
+            return value_of(migrated(tree, kind, self.version), record)

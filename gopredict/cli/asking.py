@@ -60,7 +60,7 @@ def answer(w: Workspace) -> None:
 def _genes(w: Workspace) -> list[str]:
     if not (w["gene"] or w["gene_list"]) and sys.stdin.isatty():
         raise UserError("nothing was asked: give --gene, --gene-list, --sets or --term")
-    listed = read_names(w.source(w["gene_list"] or "-")) if w["gene_list"] or not w["gene"] else []
+    listed = read_names(w.source(w["gene_list"] or "-"), executor=w.executor) if w["gene_list"] or not w["gene"] else []
     return list(dict.fromkeys([*w["gene"], *listed]))
 
 

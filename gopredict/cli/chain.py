@@ -14,6 +14,7 @@ from gopredict.cli.workspace import Workspace
 from gopredict.errors import UserError
 from gopredict.evaluating.evaluate import evaluate
 from gopredict.exporting import ranked
+from gopredict.learning.model import require_lightgbm
 from gopredict.methods import score_with
 from gopredict.model.bias import is_selection
 from gopredict.settings import METHODS, EvaluationSettings, Method, SplitSettings, TuningSettings
@@ -32,6 +33,8 @@ def run_chain(w: Workspace, folder: Path) -> None:
         raise UserError(
             "--tune finds the parameters of ALBias with prior negatives: drop --params, --bias or --negatives"
         )
+    if method.scorer == "learned":
+        require_lightgbm()
     reader = Reader(w)
     train = reader.annotations()
     networks = reader.network_job(train, ()).run(w.executor)

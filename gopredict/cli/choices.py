@@ -7,7 +7,7 @@ from gopredict.errors import UserError
 from gopredict.model.annotations import Annotations
 from gopredict.model.networks import Networks
 from gopredict.networks.joining import united
-from gopredict.readers.lists import read_named_numbers, read_names
+from gopredict.readers.lists import read_named_numbers, read_names, read_weights
 from gopredict.settings import TermChoice
 
 _TUNED = {"pseudocount", "growth", "mu"}
@@ -19,7 +19,10 @@ def networks(workspace: Workspace) -> Networks:
 
 def listed_terms(workspace: Workspace) -> tuple[str, ...]:
     file = workspace["terms_file"]
-    return (*workspace["term"], *(read_names(workspace.source(file), spaces_separate=False) if file else ()))
+    return (
+        *workspace["term"],
+        *(read_names(workspace.source(file), spaces_separate=False, executor=workspace.executor) if file else ()),
+    )
 
 
 def term_choice(workspace: Workspace) -> TermChoice:
@@ -29,7 +32,7 @@ def term_choice(workspace: Workspace) -> TermChoice:
 def tuned_parameters(workspace: Workspace) -> dict[str, float]:
     if not workspace["params"]:
         return {}
-    found = read_named_numbers(workspace.source(workspace["params"]))
+    found = read_named_numbers(workspace.source(workspace["params"]), executor=workspace.executor)
     if not found.keys() <= _TUNED:
         raise UserError(f"{workspace['params']}: expected rows for {', '.join(sorted(_TUNED))}, as `tune` writes them")
     return found
@@ -40,7 +43,7 @@ def weighting(workspace: Workspace, usual: str = "swsn") -> Any:
         raise UserError("give --weighting or --weights, not both")
     chosen = "given" if workspace["weights"] else workspace["weighting"] if workspace.typed("weighting") else usual
     workspace.in_effect(weighting=chosen)
-    return read_named_numbers(workspace.source(workspace["weights"])) if workspace["weights"] else chosen
+    return read_weights(workspace.source(workspace["weights"]), workspace.executor) if workspace["weights"] else chosen
 
 
 def oracle(workspace: Workspace, train: Annotations) -> Annotations | None:

@@ -55,7 +55,7 @@ def evaluate_files(w: Workspace) -> Results:
     entries = {
         name: matrices.get(name) or partial(reader.table, read_predictions, path) for name, path in files.items()
     }
-    ia = read_named_numbers(w.source(w["ia"])) if w["ia"] else None
+    ia = read_named_numbers(w.source(w["ia"]), executor=w.executor) if w["ia"] else None
     results = evaluate(entries, truth, train, settings, ia, gold, w.executor)
     reader.write_dropped(truth, gold, results)
     return results

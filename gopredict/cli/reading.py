@@ -31,14 +31,16 @@ class Reader:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._read: dict[str, Source] = {}
-        self.gene_list = read_names(workspace.source(workspace["genes"])) if workspace["genes"] else []
+        self.gene_list = (
+            read_names(workspace.source(workspace["genes"]), executor=workspace.executor) if workspace["genes"] else []
+        )
 
     def ontology(self) -> Ontology | None:
         if not self.workspace["obo"]:
             return None
         from gopredict.readers.obo import read_ontology
 
-        return read_ontology(self.workspace.source(self.workspace["obo"]))
+        return read_ontology(self.workspace.source(self.workspace["obo"]), executor=self.workspace.executor)
 
     def table(self, read: Any, spec: str) -> Records:
         source = self.workspace.source(spec)
@@ -58,7 +60,9 @@ class Reader:
         listed: list[tuple[str, str, dict[str, str]]] = [
             (kind, spec, {}) for kind in ("edges", "profiles", "attributes") for spec in w[kind]
         ]
-        listed += [entry for manifest in w["manifest"] for entry in read_manifest(w.source(manifest))]
+        listed += [
+            entry for manifest in w["manifest"] for entry in read_manifest(w.source(manifest), executor=w.executor)
+        ]
         sources = []
         for kind, spec, options in listed:
             source = w.source(spec, options, kind)

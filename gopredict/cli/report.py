@@ -51,7 +51,13 @@ def command(w: Workspace) -> None:
     labels = w.provenance_of(w["train"] or str(Path(path).with_name("train.h5")))
     results = {}
     for folder in w["results"] or sorted(file.parent for file in Path(path).parent.glob("*/provenance.json")):
-        found = ResultFolder.read(Path(folder))
+        try:
+            found = ResultFolder.read(Path(folder))
+        except UserError as error:
+            if w["results"]:
+                raise
+            logging.getLogger(__name__).info("left out %s", error)
+            continue
         alone = found.kind != "evaluate" or found.tables["summary"]["predictions"].nunique() == 1
         if alone and made_from(found.provenance, origin if found.kind == "evaluate" else labels):
             results[found.kind] = found.tables

@@ -20,6 +20,7 @@ from gopredict.model.arrays import (
     selection,
     without,
 )
+from gopredict.model.evidence import UNSTATED
 from gopredict.model.ontology import Ontology
 from gopredict.model.truth import Truth
 
@@ -84,7 +85,9 @@ def ask(
     if truth.scored:
         return questions
     counted = in_columns(gained, np.isin(ontology.aspects, ontology.aspects[scope])) if every_gene else questions.true
-    return questions.of_genes(np.flatnonzero(row_sizes(counted)))
+    # A table that labels a gene 0 says that it was put to the test.
+    tested = rows_for(later.matrix(later.negated & later.with_evidence(UNSTATED)), later, genes, ontology)
+    return questions.of_genes(np.flatnonzero(row_sizes(counted) + row_sizes(in_columns(tested, scope))))
 
 
 def over_all_genes(aspects: Sequence[Questions], genes: list[str], train: Annotations | None) -> Questions:

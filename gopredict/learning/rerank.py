@@ -12,7 +12,7 @@ from gopredict.compute.panels import panel_slices
 from gopredict.errors import UserError
 from gopredict.learning.features import Context, Features
 from gopredict.learning.lessons import BYTES_PER_GENE, lessons
-from gopredict.learning.model import Ranker
+from gopredict.learning.model import Ranker, require_lightgbm
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, Sparse, entry_rows, row_of, row_sizes
 from gopredict.model.bias import Bias
@@ -37,6 +37,7 @@ def rerank(
 ) -> Scores:
     """Probabilities for the bias's terms, from one model for each aspect. Known pairs get 1, and NOT rows 0."""
     solving, settings, executor = solving or SolveSettings(), settings or LearningSettings(), executor or Executor()
+    require_lightgbm()
     if bias.settings.negatives == "oracle":
         raise UserError("the learned ranker cannot use oracle negatives, which have seen the truth")
     if composite.terms:

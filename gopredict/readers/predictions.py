@@ -11,14 +11,11 @@ from gopredict.readers.formats import GENE_HEADING
 from gopredict.readers.labels import term_column
 from gopredict.readers.source import Source, as_source
 from gopredict.readers.table import Table
+from gopredict.readers.verdicts import negative_labels
 
 # A row of a gene with such a name has a term and a score after it.
 _CAFA_LINES = r"(?:AUTHOR|MODEL|KEYWORDS|ACCURACY)[ \t,;](?!.+[ \t,;][-+.\d][-+.\deE]*[\s,;]*$)|END[\s,;]*$"
 _MODEL_LINE = re.compile(r"^MODEL[ \t,;]+(\d+)[ \t,;]*$", re.M)
-_POSITIVE, _NEGATIVE = (
-    ("1", "+1", "+", "positive", "pos", "true", "yes"),
-    ("0", "-1", "-", "negative", "neg", "false", "no"),
-)
 
 
 def read_predictions(given: Source | str | os.PathLike[str], executor: Executor | None = None) -> Records:
@@ -33,7 +30,7 @@ def read_predictions(given: Source | str | os.PathLike[str], executor: Executor 
     known = dict(zip(["known"], table.layout.named("known")))
     records = table.read("predictions", {"gene": gene, "term": term} | known, {"score": score}, optional=("known",))
     if known:
-        records.table = records.table.assign(known=records.each("known", lambda cell: cell.lower() in _POSITIVE, bool))
+        records.table = records.table.assign(known=records.each("known", lambda cell: cell.lower() == "yes", bool))
     if "MODEL" in head:
         _mark_models(records, source)
     records.drop(~np.isfinite(records.table["score"].to_numpy(float)), "malformed: the score is not a finite number")
@@ -60,10 +57,7 @@ def read_gold_standard(given: Source | str | os.PathLike[str], executor: Executo
     """Rows of gene, term and label, where the label says positive or negative."""
     table = Table(as_source(given), executor)
     records = table.read("labels", dict(zip(("gene", "term", "label"), _three_columns(table, "label|class", "LABEL"))))
-    if odd := [label for label in records.distinct("label") if label.lower() not in (*_POSITIVE, *_NEGATIVE)]:
-        line = int((records.table["label"] == odd[0]).idxmax())
-        raise table.source.error(f"the label {odd[0]!r} is neither positive (1) nor negative (0 or -1)", line)
-    records.table = records.table.assign(negated=records.each("label", lambda label: label.lower() in _NEGATIVE, bool))
+    records.table = records.table.assign(negated=negative_labels(table, records, "label"))
     return records
 
 

@@ -9,7 +9,7 @@ from gopredict.errors import UserError
 OPTIONS = {
     "name": "the network's name",
     "format": "the format, where it is not recognised",
-    "columns": "columns by name or number: gene,gene[,weight]; gene[,sample...]; gene,feature; gene,term",
+    "columns": "columns by name or number: gene,gene[,weight]; gene[,sample...]; gene,feature; gene,term[,label]",
     "header": "yes or no",
     "separator": "tab, comma, semicolon, space or pipe",
     "decimal": "comma or point",

@@ -101,7 +101,7 @@ def _objective(metrics: pd.DataFrame, settings: TuningSettings) -> pd.Series:
 
 def _winner(points: pd.DataFrame, metrics: pd.DataFrame, settings: TuningSettings) -> int:
     """Of equal points, the one nearest to the null parameters."""
-    points = points.loc[(points - NULL).abs().sort_values(PARAMETERS, kind="stable").index]
+    points = points.loc[(points - np.array(NULL)).abs().sort_values(PARAMETERS, kind="stable").index]
 
     def best(among: pd.DataFrame) -> int:
         return int(_objective(metrics.loc[among.index], settings).idxmax())
