@@ -116,7 +116,7 @@ def test_an_index_out_of_range_is_noticed_in_a_file_with_no_checksums(cli):
 
 
 def test_stored_scores_are_indexed_like_an_array(samples):
-    stored, whole = gp.load(samples.out / "scores.h5").scores, h5py.File(samples.out / "scores.h5")["scores"][:]
+    stored, whole = gp.load(samples.out / "scores.h5").scores, h5py.File(samples.out / "scores.h5", locking=False)["scores"][:]
     for index in (
         3,
         -1,
