@@ -10,6 +10,7 @@ SUITES = [
     "evaluation",
     "queries",
     "solvers",
+    "libraries",
     "paper",
     "tuning",
     "learning",

@@ -28,9 +28,9 @@ def cg(composite, bias):
     from scipy.sparse.linalg import cg
 
     import gopredict as gp
-    from gopredict.bias.panel import TermPanel
-    from gopredict.bias.priors import targets
     from gopredict.compute.panels import panel_slices
+    from gopredict.propagation.priors import targets
+    from gopredict.propagation.term_panel import TermPanel
 
     networks, bias = gp.load(composite).networks, gp.load(bias)
     bias = bias.over(networks.genes).for_terms(np.linspace(0, len(bias.terms) - 1, SAMPLE).astype(int))

@@ -6,10 +6,10 @@ import gopredict as gp
 from benchmarks.bench import cg_seconds_a_term, figures, gopredict, read
 from benchmarks.datasets import TASKS
 from benchmarks.paper import holdout
-from gopredict.holdout.questions import ask
-from gopredict.metrics.bootstrap import interval_of_mean
+from gopredict.evaluation.ground_truth import ground_truth
+from gopredict.evaluation.metrics.bootstrap import interval_of_mean
 from gopredict.model.arrays import mask_of, positions
-from gopredict.plots.canvas import panels
+from gopredict.results.plots.canvas import panels
 
 BINS = np.array([0, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 1])
 
@@ -74,9 +74,9 @@ def against(ours, theirs):
 
 
 def reliability(scores, train, truth):
-    later = gp.annotate_later(gp.read_labels(truth), train.ontology, scores.bias.aliases)
+    later = gp.annotate_later(gp.read_labels(truth), train.ontology, scores.labels.aliases)
     terms = train.ontology.locate(scores.terms)
-    questions = ask(gp.Truth(later), train.ontology, mask_of(terms, len(train.ontology)), train, scores.genes)
+    questions = ground_truth(gp.Truth(later), train.ontology, mask_of(terms, len(train.ontology)), train, scores.genes)
     asked = questions.known[:, terms].toarray().T == 0
     predicted = scores.scores[:][:, positions(questions.genes, scores.genes)][asked]
     gained = questions.true[:, terms].toarray().T[asked]

@@ -10,13 +10,11 @@ from scipy import linalg
 import gopredict as gp
 from benchmarks.bench import baseline, cg_seconds_a_term, figures, gopredict
 from benchmarks.datasets import TASKS
-from gopredict.bias.panel import TermPanel
-from gopredict.bias.priors import targets
 from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel
-from gopredict.propagation.operator import Graph
-
-EXPECTED = dict(zip(TASKS, [(0.166, 0.832), (0.311, 0.888), (0.068, 0.778), (0.241, 0.877)]))
+from gopredict.propagation.priors import targets
+from gopredict.propagation.solvers.operator import Graph
+from gopredict.propagation.term_panel import TermPanel
 
 
 def measure(bench):
@@ -37,11 +35,12 @@ def accuracy(bench, dataset, aspect):
     every, listed = figures(folder / "metrics"), figures(bench.folder)
     return {
         "task": f"{dataset} {aspect}",
-        "expected AP / ROC": "{:.3f} / {:.3f}".format(*EXPECTED[dataset, aspect]),
         **{
             name: "{average_precision:.4f} / {auc_roc:.3f} ({terms_scored:,.0f} / {genes_scored:,.0f})".format(**found)
-            for name, found in (("genes of the training file (terms / genes)", listed), ("all genes", every))
+            for name, found in (("genes of the training file (terms / genes)", listed), ("all", every))
         },
+        "AP among all genes": every["average_precision_all_genes"],
+        "top 10 confirmed": f"{every['precision_10_all_genes']:.1%}",
         "seconds": run.seconds,
         "GiB": run.gib,
     }
@@ -52,16 +51,17 @@ def stages(bench, dataset):
     train, networks, bias, composite, scores = (
         folder / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores")
     )
-    out, terms = ["-o", bench.folder / "out.h5"], len(gp.load(bias).terms)
+    out, terms = ["-o", bench.folder / "solve"], len(gp.load(bias).terms)
     serial = terms * cg_seconds_a_term(folder)
     commands = {
-        "annotations": [*bench.options(dataset, "obo", "gaf", "ids"), *out],
-        "build-networks": ["--train", train, *bench.options(dataset, "edges", "profiles", "attributes"), *out],
-        "labelbias": [train, "--aspect", "BP", *out],
-        "combine": [networks, bias, *out],
-        "solve": [composite, bias, *out],
-        "evaluate": [scores, "--train", train, *bench.options(dataset, "truth"), "-o", bench.folder],
+        "annotations": [*bench.options(dataset, "obo", "gaf", "ids")],
+        "build-networks": ["--train", train, *bench.options(dataset, "edges", "profiles", "attributes")],
+        "labelbias": [train, "--aspect", "BP"],
+        "combine": [networks, bias],
+        "solve": [composite, bias],
+        "evaluate": [scores, "--train", train, *bench.options(dataset, "truth")],
     }
+    commands = {name: [*arguments, "-o", bench.folder / name] for name, arguments in commands.items()}
     found = {
         name: gopredict(name, *arguments, repeats=3 if name == "solve" else 1) for name, arguments in commands.items()
     }
@@ -117,7 +117,7 @@ def solver(folder, dataset, peak):
     if dataset == "yeast":
         dense = networks.stack.toarray().astype(float)
         chosen = np.linspace(0, len(scores.terms) - 1, WIDTH).astype(int)
-        biases = targets(TermPanel(scores.bias.for_terms(chosen), slice(0, WIDTH)))
+        biases = targets(TermPanel(scores.labels.for_terms(chosen), slice(0, WIDTH)))
         exact = linalg.solve(np.diag(1 + dense.sum(axis=1)) - dense, biases.astype(float), assume_a="pos")
         row["error against a direct solve"] = np.abs(scores.scores[chosen] - exact.T).max()
     return row

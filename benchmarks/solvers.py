@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 import gopredict as gp
-from gopredict.networks.joining import joined
+from gopredict.evidence.joining import joined
 
 
 def measure(bench):

@@ -4,9 +4,9 @@ import gopredict as gp
 from benchmarks.bench import cg_seconds_a_term, gopredict, read
 from benchmarks.datasets import TASKS
 from benchmarks.paper import holdout
-from gopredict.holdout.questions import ask
+from gopredict.evaluation.ground_truth import ground_truth
 from gopredict.model.arrays import mask_of
-from gopredict.tuning.validation import validation_splits
+from gopredict.studies.tuning.validation import validation_splits
 
 DISTINCT_POINTS = (1 + 10 * 11) * 9
 NAIVE = (16, -0.0125, 0.4)
@@ -61,4 +61,4 @@ def scored_terms(folder, aspect):
         1
     ]
     terms = train.ontology.locate(gp.label_bias(train, gp.TermChoice((aspect,))).term_ids)
-    return len(ask(truth, train.ontology, mask_of(terms, len(train.ontology)), train).terms)
+    return len(ground_truth(truth, train.ontology, mask_of(terms, len(train.ontology)), train).terms)

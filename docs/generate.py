@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from gopredict.artifacts.schema import KINDS, JsonList, Numbers, Record
 from gopredict.cli import COMMANDS, main
-from gopredict.metrics.registry import all_metrics
-from gopredict.readers.specs import OPTIONS
+from gopredict.evaluation.metrics.choice import all_metrics
+from gopredict.io.artifacts.schema import KINDS, Each, JsonList, Numbers, OneOf, Record
+from gopredict.io.readers.specs import OPTIONS
 
 DOCS = Path(__file__).parent
 MARK = "<!-- The rest of this page is written by docs/generate.py. -->\n"
@@ -50,7 +50,10 @@ def metrics():
 
 def layout(record, prefix=""):
     for name, form in record.fields.items():
-        if kind := next((kind for kind, known in KINDS.items() if known is form), None):
+        form = form.records[0] if isinstance(form, OneOf) else form
+        if isinstance(form, Each):
+            yield from layout(form.record, f"{prefix}{name}/0/")
+        elif kind := next((kind for kind, known in KINDS.items() if known is form), None):
             yield prefix + name, f"group, as in [{kind}](#{kind})"
         elif isinstance(form, Record):
             yield from layout(form, f"{prefix}{name}/")

@@ -1,7 +1,8 @@
 """Every stage's settings, with their defaults and the values that they allow. Free of numerical imports."""
 
 import math
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
@@ -98,7 +99,7 @@ class TermChoice(Settings):
     """Which terms to predict: a list of ids or names, or else those of the aspects within the size range."""
 
     aspects: tuple[str, ...] = ()
-    min_size: int = allowing(3, NOT_NEGATIVE)
+    min_size: int = allowing(3, POSITIVE)
     max_size: int = allowing(300, POSITIVE)
     terms: tuple[str, ...] = ()
 
@@ -139,33 +140,73 @@ class LearningSettings(Settings):
 class Method(Settings):
     """A named pipeline. `scorer` is `propagation`, `learned`, `logistic` or a baseline.
 
+    With no `weighting`, `run` chooses one.
     In comparisons, weights can be fitted with other negatives (`fit_negatives`), and a network left out (`without`).
     """
 
+    name: str
     help: str
     bias: BiasSettings = field(default_factory=BiasSettings)
-    weighting: str = allowing("swsn", WEIGHTINGS)
+    weighting: str = allowing("swsn", ("", *WEIGHTINGS))
     scorer: str = allowing("propagation", SCORERS)
     solve: SolveSettings = field(default_factory=SolveSettings)
     learning: LearningSettings = field(default_factory=LearningSettings)
     fit_negatives: str = allowing("", ("", *NEGATIVES))
     without: str = ""
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The values of all its parts, by the names of their options."""
+        return vars(self.bias) | vars(self.solve) | vars(self.learning) | {"weighting": self.weighting}
+
+    def changed(self, values: Mapping[str, Any]) -> "Method":
+        """With other values for any of its `parameters`. Other names are passed over."""
+        parts: dict[str, Any] = {"bias": self.bias, "solve": self.solve, "learning": self.learning}
+        parts = {
+            name: replace(part, **{key: values[key] for key in vars(part) if key in values})
+            for name, part in parts.items()
+        }
+        return replace(self, weighting=values.get("weighting", self.weighting), **parts)
+
 
 _NO_PRIOR = BiasSettings("plain", "none")
 METHODS = {
-    "swsn-albias": Method("SWSN weights, ALBias priors and prior negatives"),
-    "genemania": Method("per-term weights, plain bias, all others negative", BiasSettings("plain", "all"), "per-term"),
-    "sw-sibling": Method("SW weights, plain bias, sibling negatives", BiasSettings("plain", "sibling"), "sw"),
-    "sw-hlbias": Method("SW weights and HLBias", BiasSettings("hlbias", "none"), "sw"),
-    "learned": Method("swsn-albias, reranked by gradient boosting", scorer="learned"),
-    "logistic": Method("a logistic regression for each term on the composite's rows", scorer="logistic"),
-    "prior": Method("the ALBias prior, with no network", weighting="equal", scorer="prior"),
-    "count": Method("the number of a gene's annotations", _NO_PRIOR, "equal", "count"),
-    "degree": Method("the number of a gene's neighbours", _NO_PRIOR, "equal", "degree"),
-    "voting": Method("the share of a gene's edge weight that leads to positives", _NO_PRIOR, "equal", "voting"),
+    method.name: method
+    for method in (
+        Method("swsn-albias", "SWSN weights, ALBias priors and prior negatives"),
+        Method(
+            "genemania", "per-term weights, plain bias, all others negative", BiasSettings("plain", "all"), "per-term"
+        ),
+        Method("sw-sibling", "SW weights, plain bias, sibling negatives", BiasSettings("plain", "sibling"), "sw"),
+        Method("sw-hlbias", "SW weights and HLBias", BiasSettings("hlbias", "none"), "sw"),
+        Method("learned", "swsn-albias, reranked by gradient boosting", scorer="learned"),
+        Method("logistic", "a logistic regression for each term on the composite's rows", scorer="logistic"),
+        Method("prior", "the ALBias prior, with no network", weighting="equal", scorer="prior"),
+        Method("count", "the number of a gene's annotations", _NO_PRIOR, "equal", "count"),
+        Method("degree", "the number of a gene's neighbours", _NO_PRIOR, "equal", "degree"),
+        Method("voting", "the share of a gene's edge weight that leads to positives", _NO_PRIOR, "equal", "voting"),
+    )
 }
-DEFAULT_METHOD = "swsn-albias"
+DEFAULT_METHOD = replace(METHODS["swsn-albias"], weighting="")
+
+
+def named_method(method: str | Method) -> Method:
+    if isinstance(method, str):
+        require_choice(method, tuple(METHODS), "method")
+    return METHODS[method] if isinstance(method, str) else method
+
+
+@dataclass(frozen=True)
+class ExportSettings(Settings):
+    """`top` genes of each term, or all. `new_only` leaves out the known ones. `author` is for the format `cafa`."""
+
+    format: str = allowing("tsv", ("tsv", "cafa", "kaggle"))
+    top: int | None = allowing(None, POSITIVE)
+    aspects: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    new_only: bool = False
+    min_score: float | None = None
+    author: str = "gopredict"
 
 
 @dataclass(frozen=True)
@@ -180,7 +221,10 @@ class CafaSettings(Settings):
 
 @dataclass(frozen=True)
 class EvaluationSettings(Settings):
-    """With no `metrics`, the standard ones. `terms` are the terms of interest."""
+    """With no `metrics`, the standard ones. `terms` are the terms of interest.
+
+    With no `truth_evidence`, the experimental codes count.
+    """
 
     metrics: tuple[str, ...] = ()
     cutoffs: tuple[int, ...] = allowing(CUTOFFS, POSITIVE)
@@ -195,6 +239,8 @@ class EvaluationSettings(Settings):
     curves: bool = False
     bootstrap: int = allowing(0, NOT_NEGATIVE)
     seed: int = allowing(SEED, NOT_NEGATIVE)
+    truth_evidence: tuple[str, ...] = ()
+    exclude_truth_evidence: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ def making(files):
         "composite": f"combine {files.networks} {files.bias} -o out/composite.h5",
         "scores": f"solve {files.composite} {files.bias} -o out/scores.h5",
         "top-scores": f"solve {files.composite} {files.bias} --top 5 -o out/top-scores.h5",
+        "ranker": f"rerank {files.scores} --export-model out/ranker.h5 -o out/learned.h5",
         "part": f"solve {files.composite} {files.bias} --shard 1/1 -o out/part.h5",
     }
 
@@ -67,7 +68,7 @@ def making(files):
 def artifacts(making, tmp_path_factory):
     folder = tmp_path_factory.mktemp("artifacts")
     for command in making.values():
-        invoke(command.replace("-o out", f"-o {folder}"))
+        invoke(command.replace(" out", f" {folder}"))
     return {kind: folder / f"{kind}.h5" for kind in making}
 
 

@@ -4,15 +4,14 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.stats import ks_2samp, spearmanr
 from worlds import World, gaf_row, summary, table
 
 import gopredict as gp
-from gopredict.ads.series import Series
-from gopredict.ads.sets import Rows
-from gopredict.ads.summary import signal_reached
+from gopredict.studies.ads.series import Series
+from gopredict.studies.ads.sets import Rows
+from gopredict.studies.ads.summary import signal_reached
 
 WORLD = World(7, genes=50, terms=60, modules=25)
 TRUE, ancestors = WORLD.direct(), cache(WORLD.ancestors)

@@ -4,10 +4,10 @@ from literal import Labels
 from worlds import World, table
 
 import gopredict as gp
-from gopredict.bias.negatives import negative_examples
-from gopredict.bias.panel import TermPanel
-from gopredict.bias.priors import targets
 from gopredict.compute.panels import panel_slices
+from gopredict.propagation.negatives import negative_examples
+from gopredict.propagation.priors import targets
+from gopredict.propagation.term_panel import TermPanel
 
 RULES = ["prior", "prior-same-aspect", "sibling", "annotated", "oracle", "all", "none"]
 

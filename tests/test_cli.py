@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import hashlib
 import json
 import os
@@ -6,6 +7,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from dataclasses import fields, is_dataclass
 
 import pytest
 from conftest import ROOT
@@ -13,6 +15,8 @@ from worlds import contents, table
 
 import gopredict as gp
 from gopredict.cli import COMMANDS, main
+from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.io.readers.specs import InputFile
 
 
 def test_run_leaves_what_the_stages_make(cli, files):
@@ -82,11 +86,49 @@ def test_shell_completion(words, offer):
     assert done.stdout.split() == [f"plain,{offer}"]
 
 
-def test_imports_run_down_the_map_of_the_code():
-    rows = re.findall(r"^\| (`\w+`[^|]*)\|", (ROOT / "docs/code.md").read_text(), re.M)
-    order = [name for row in rows for name in re.findall(r"`(\w+)`", row)]
-    for path in (ROOT / "gopredict").rglob("*.py"):
-        own = path.relative_to(ROOT / "gopredict").parts[0].removesuffix(".py")
-        for node in [] if own.startswith("__") else ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("gopredict."):
-                assert order.index(node.module.split(".")[1]) >= order.index(own), f"{path} imports {node.module}"
+LAYERS = "cli pipeline studies results ranker propagation evaluation evidence genes io compute model settings errors"
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_imports_run_down_the_map_of_the_code_and_in_no_circle():
+    order, graph = LAYERS.split(), {}
+    assert re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/code.md").read_text(), re.M)[: len(order)] == order
+    for path in (ROOT / "gopredict").rglob("[!_]*.py"):
+        module = path.relative_to(ROOT).with_suffix("").parts
+        graph[".".join(module)] = [name for name in imports_of(path) if name.startswith("gopredict.")]
+        for name in graph[".".join(module)]:
+            assert order.index(name.split(".")[1]) >= order.index(module[1]), f"{path} imports {name}"
+    graphlib.TopologicalSorter({name: used for name, used in graph.items() if ".cli." not in name}).prepare()
+
+
+def test_the_command_line_holds_no_numerics_and_the_library_no_flags():
+    for path in (ROOT / "gopredict/cli").glob("*.py"):
+        assert not {name.split(".")[0] for name in imports_of(path)} & {"numpy", "scipy", "pandas", "numba", "h5py"}
+    with pytest.raises(gp.UserError, match="`max_size=`"):
+        gp.label_bias(gp.load(ROOT / "tests/stored/version-1/annotations.h5"), gp.TermChoice(min_size=200))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_reaches_its_command_with_the_declared_type(name):
+    command = main.get_command(None, name)
+    wanted = {}
+    for parameter, kind in command.callback.__annotations__.items():
+        bundle = is_dataclass(kind) and kind is not InputFile
+        wanted |= {spec.name: spec.type for spec in fields(kind)} if bundle else {parameter: kind}
+    # The declaration itself sees to these.
+    served = {"threads", "memory", "quiet", "scheduler", "taxon", "dropped", "params", "terms_file", "list_metrics"}
+    served |= {*SOURCE_KINDS, "manifest"} if "sources" in wanted else set()
+    served |= gp.METHODS["learned"].parameters.keys() if name == "run" else set()
+    for option in command.params:
+        assert option.name in wanted.keys() | served, option.name
+        kind = {"file": "InputFile", "integer": "int", "float": "float", "boolean": "bool", "choice": "str"}.get(
+            option.type.name.split()[0], ""
+        )
+        assert kind in str(wanted.get(option.name, kind)), option.name

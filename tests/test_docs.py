@@ -13,9 +13,9 @@ from conftest import ROOT
 from worlds import table
 
 import gopredict as gp
-from gopredict.artifacts.hdf5 import HEADER
-from gopredict.artifacts.schema import KINDS
 from gopredict.cli import main
+from gopredict.io.artifacts.hdf5 import HEADER
+from gopredict.io.artifacts.schema import KINDS
 
 GENERATOR = runpy.run_path(str(ROOT / "docs/generate.py"))
 

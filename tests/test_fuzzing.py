@@ -1,17 +1,18 @@
 """Damaged files give a result or a message, never a traceback."""
 
 from contextlib import suppress
+from functools import partial
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from test_inputs_ontology import GENE_INFO, GPI, OBO
 from test_inputs_tables import HEADED, matrix, scan
 from worlds import gaf_row
 
 import gopredict as gp
-from gopredict.readers.lists import read_manifest, read_named_numbers, read_names
-from gopredict.readers.predictions import read_gold_standard
+from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.io.readers.lists import read_manifest, read_named_numbers, read_names
+from gopredict.io.readers.predictions import read_gold_standard
 
 
 def networks(read):
@@ -19,7 +20,7 @@ def networks(read):
 
 
 def aliases(path):
-    from gopredict.annotating.grouping import with_alias_tables
+    from gopredict.genes.alias_tables import with_alias_tables
     from gopredict.model.aliases import Aliases
 
     return with_alias_tables(Aliases.of_names("AB"), [gp.read_aliases(path)])
@@ -50,7 +51,7 @@ SEEDS = [
     (read_gold_standard, "A\tGO:0000001\t1\nB\tGO:0000001\t0\n"),
     (read_named_numbers, "parameter\tvalue\nmu\t0.5\n"),
     (read_names, "gene\nA, B\nC\n"),
-    (read_manifest, "kind\tpath\tname\nedges\tppi.tsv\tx\n"),
+    (partial(read_manifest, kinds=SOURCE_KINDS), "kind\tpath\tname\nedges\tppi.tsv\tx\n"),
 ]
 PIECES = [
     "\t",

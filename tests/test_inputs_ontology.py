@@ -144,7 +144,7 @@ def test_not_is_never_a_positive(read, qualifier):
 
 
 def test_genes_with_only_nd_root_or_iea_rows_are_unannotated_and_never_negatives(read):
-    from gopredict.bias.negatives import negative_examples
+    from gopredict.propagation.negatives import negative_examples
 
     rows = [("A", GROWTH), ("B", KINASE), ("C", "GO:0008150", "ND"), ("D", "GO:0008150", "IDA"), ("E", KINASE, "IEA")]
     bias = gp.label_bias(read([gaf_row(*row) for row in rows]), gp.TermChoice(terms=(GROWTH,)))

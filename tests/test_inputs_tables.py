@@ -9,7 +9,8 @@ import pytest
 from worlds import contents, table
 
 import gopredict as gp
-from gopredict.readers import source as source_module
+from gopredict.io.readers import source as source_module
+from gopredict.io.readers.specs import InputFile
 
 EDGES = [("A1", "B2", 0.5), ("B2", "C3", 1.25), ("C3", "D4", 2.0), ("A1", "D4", 0.75)]
 CLEAN = "".join(f"{a}\t{b}\t{weight}\n" for a, b, weight in EDGES)
@@ -273,14 +274,16 @@ def test_numbers_and_rows_that_spreadsheets_add(source):
 
 
 def test_columns_in_another_order(source):
-    from gopredict.readers.lists import read_manifest, read_named_numbers
+    from gopredict.io.readers.lists import read_manifest, read_named_numbers
 
     flags = gp.read_attributes(source("x,y,gene\n1,0,A\n0,1,B\n")).table
     assert set(zip(flags["gene"], flags["feature"])) == {("A", "x"), ("B", "y")}
     for header in ("date,evidence,term,gene\n", ""):
         assert gp.read_labels(source(header + "2010-01-13,IDA,GO:0000001,A\n" * 2)).table["gene"].tolist() == ["A", "A"]
     assert read_named_numbers(source("weight\tnetwork\n0.5\tppi\n2\tdomains\n")) == {"ppi": 0.5, "domains": 2}
-    assert read_manifest(source("name\tpath\tkind\tnotes\n\t/a.tsv\tEdges\told\n")) == [("edges", "/a.tsv", {})]
+    assert read_manifest(source("name\tpath\tkind\tnotes\n\t/a.tsv\tEdges\told\n"), ["edges"]) == [
+        InputFile("/a.tsv", "edges")
+    ]
 
 
 def test_a_stray_cell_among_flags_is_an_error(source):

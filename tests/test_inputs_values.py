@@ -7,7 +7,7 @@ import pytest
 from test_inputs_tables import CLEAN, matrix, source  # noqa: F401
 
 import gopredict as gp
-from gopredict.readers.lists import read_named_numbers, read_names, read_weights
+from gopredict.io.readers.lists import read_named_numbers, read_names, read_weights
 
 # ruff: noqa: F811
 

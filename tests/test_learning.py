@@ -7,9 +7,10 @@ from conftest import invoke
 from worlds import World, contents, summary, table
 
 import gopredict as gp
-from gopredict.learning.forest import Forest
-from gopredict.learning.lessons import Lesson
-from gopredict.learning.model import Ranker
+from gopredict.ranker.forest import Forest
+from gopredict.ranker.model import Model
+from gopredict.ranker.providers import PROVIDERS, Feature
+from gopredict.ranker.training_sets import TrainingSet
 
 
 def test_the_panel_forest_gives_lightgbms_scores():
@@ -32,8 +33,8 @@ def test_probabilities_are_calibrated_although_wrong_pairs_were_sampled():
     true = 1 / (1 + np.exp(5 - 1.5 * values[0] - values[1]))
     gained, chances = draw.random(true.shape) < true, np.where(values[0] > 1, 0.5, 0.05)
     kept = np.flatnonzero(gained | (draw.random(true.shape) < chances))
-    lesson = Lesson("", values.T[kept], gained[kept], chances[kept], kept // 32, kept % 32)
-    ranker = Ranker.fit([lesson], 0, gp.Executor())
+    examples = TrainingSet("", True, list("abcd"), values.T[kept], gained[kept], chances[kept], kept // 32, kept % 32)
+    ranker = Model.fit("BP", [examples], 0, gp.Executor())
     found = 1 / (
         1 + np.exp(-ranker.slope * ranker.forest.margins(values.reshape(4, -1, 32)).ravel() - ranker.intercept)
     )
@@ -57,9 +58,9 @@ def test_it_beats_propagation_on_the_real_samples(cli, samples, learned):
 
 def test_no_term_is_more_likely_than_its_parent(learned):
     scores = gp.load(learned).collected()
-    children, parents = scores.bias.ontology.parents[scores.bias.terms][:, scores.bias.terms].nonzero()
+    children, parents = scores.labels.ontology.parents[scores.labels.terms][:, scores.labels.terms].nonzero()
     assert len(children) > 100 and (scores.scores[children] <= scores.scores[parents]).all()
-    assert scores.scores.min() >= 0 and ((scores.scores == 1) == (scores.bias.positives.toarray() > 0)).all()
+    assert scores.scores.min() >= 0 and ((scores.scores == 1) == (scores.labels.positives.toarray() > 0)).all()
     assert "within 4 years" in scores.note
 
 
@@ -93,6 +94,40 @@ def test_without_iea_the_iea_rows_play_no_part_and_threads_change_nothing(larger
     assert "learned from" in caplog.text
     assert contents(tmp_path / "one") == contents(tmp_path / "other")
     assert (gp.rerank(train, *rest).scores != gp.load(tmp_path / "one").scores[:]).any()
+
+
+def test_a_stored_ranker_gives_the_same_scores_and_serves_another_genome(larger, tmp_path):
+    gp.save(gp.fit_ranker(*larger), tmp_path / "ranker.h5")
+    ranker = gp.load(tmp_path / "ranker.h5")
+    assert (gp.rerank(*larger, ranker=ranker).scores == gp.rerank(*larger).scores).all()
+    assert {"linear score", "support in network 2", "IEA best leaf, scaled"} <= set(ranker.models[0].features)
+
+    train, networks, truth = World(8, genes=500, terms=40, modules=20).read
+    networks, bias = networks.without("domains"), gp.label_bias(train, gp.TermChoice(("BP",)))
+    composite = gp.combine(networks, bias)
+    found, linear = (
+        gp.evaluate(scores, truth, train).value("auc_roc")
+        for scores in (gp.rerank(train, networks, bias, composite, ranker=ranker), gp.solve(composite, bias))
+    )
+    assert found > linear - 0.02 > 0.75
+    with pytest.raises(gp.UserError, match="no model of MF"):
+        gp.rerank(train, networks, gp.label_bias(train, gp.TermChoice(("MF",))), composite, ranker=ranker)
+
+
+def test_each_provider_gets_the_training_side_and_its_cut_off(larger, monkeypatch):
+    seen = []
+
+    class Witness:
+        def __init__(self, side):
+            seen.append((side.cutoff, side.train.date[side.train.passes_filter].max()))
+
+        def features(self, block):
+            yield Feature("a new one", block.votes, scaled=True)
+
+    monkeypatch.setattr("gopredict.ranker.features.PROVIDERS", [*PROVIDERS, Witness])
+    assert gp.fit_ranker(*larger).models[0].features[-2:] == ["a new one", "a new one, scaled"]
+    assert all(cutoff == latest for cutoff, latest in seen)
+    assert [cutoff // 10000 for cutoff, _ in seen[:3]] == [2010, 2012, 2008]
 
 
 def test_with_no_dates_it_says_what_it_did(larger, caplog):

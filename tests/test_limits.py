@@ -3,6 +3,7 @@
 import gzip
 import io
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,10 +12,10 @@ from scipy.sparse.csgraph import shortest_path
 from test_inputs_tables import LAYOUTS, source  # noqa: F401
 
 import gopredict as gp
+from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.io.readers import gmt, lists, obo, table as table_module
+from gopredict.io.readers.limits import ListLimit
 from gopredict.model.ontology import Ontology
-from gopredict.readers import gmt, lists, obo
-from gopredict.readers import table as table_module
-from gopredict.readers.limits import ListLimit
 
 # ruff: noqa: F811
 
@@ -71,7 +72,7 @@ def test_ancestors_must_fit_in_memory(source):
 LISTS = [
     (lists.read_names, lists, "NAMES", "A\nB\n"),
     (lists.read_weights, lists, "NAMED_NUMBERS", "A\t1\nB\t2\n"),
-    (lists.read_manifest, lists, "MANIFEST", "kind\tpath\nedges\ta\n"),
+    (partial(lists.read_manifest, kinds=SOURCE_KINDS), lists, "MANIFEST", "kind\tpath\nedges\ta\n"),
     (gp.read_attributes, gmt, "GMT", "x\tna\tA\ny\tna\tA\tB\nz\tna\tA\tB\tC\n"),
 ]
 

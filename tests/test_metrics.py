@@ -2,14 +2,13 @@ import literal_metrics
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 from worlds import World
 
 import gopredict as gp
-from gopredict.metrics.ranking import Ranking
-from gopredict.metrics.registry import all_metrics
+from gopredict.evaluation.metrics.choice import all_metrics
+from gopredict.evaluation.metrics.ranking import Ranking
 from gopredict.model.records import Records
 
 
@@ -92,6 +91,8 @@ def test_every_metric_matches_its_literal_transcription(world, seed, density, le
         world, scope, direct, known, predicted, *literal_metrics.information(world, labels)
     )
     assert expected.keys() == {entry.name for entry in all_metrics((3,))}
+    if found["genes_scored"] <= 3:
+        assert expected.pop("top_3") == 1 and "top_3" not in found
     assert found[list(expected)].to_dict() == pytest.approx(expected, abs=1e-9, nan_ok=True)
 
 

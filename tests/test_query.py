@@ -7,8 +7,8 @@ from worlds import table
 
 import gopredict as gp
 from gopredict.propagation.propagator import Propagator
-from gopredict.querying.confidence import confidence, hiding
-from gopredict.querying.explain import Explainer
+from gopredict.results.explain import Explainer
+from gopredict.results.recall import hidden_gene_recall, hiding
 
 
 def printed(result):
@@ -93,7 +93,7 @@ def test_the_parts_add_up_to_the_score_and_match_a_dense_inverse(world, weightin
     composite = gp.combine(networks, bias, weighting)
     scores = gp.solve(composite, bias, settings)
     terms, genes = np.nonzero(
-        (np.random.default_rng(0).random(scores.scores.shape) < 0.01) & (scores.bias.positives.toarray() == 0)
+        (np.random.default_rng(0).random(scores.scores.shape) < 0.01) & (scores.labels.positives.toarray() == 0)
     )
     parts = Explainer.of(networks, composite, bias, settings).explain(terms, genes, gp.Executor())
     np.testing.assert_allclose(parts.own + parts.networks.sum(axis=1), scores.scores[terms, genes], atol=3e-5)
@@ -139,8 +139,8 @@ def test_confidence_tells_a_module_from_a_random_list(world):
         composite = gp.combine(networks, left, "equal")
         return Propagator.of(composite, composite.networks, [], gp.SolveSettings())
 
-    found = confidence(bias, fit, degrees, 10, gp.Executor())
+    found = hidden_gene_recall(bias, fit, degrees, 10, gp.Executor())
     assert found["recall"][0] > 0.7 > 0.3 > max(found["recall"][1], found["recall_by_degree"][0])
     assert found["note"] == ["", "", "too few known genes to tell"] and np.isnan(found["recall"][2])
-    everything = confidence(bias, fit, degrees, len(world.genes), gp.Executor())
+    everything = hidden_gene_recall(bias, fit, degrees, len(world.genes), gp.Executor())
     assert everything["recall"][:2] == pytest.approx([1, 1])

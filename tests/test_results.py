@@ -84,16 +84,16 @@ def test_accuracy_among_all_genes(cli, files, world, against):
 
 
 def test_a_known_parent_does_not_cap_its_children(world, monkeypatch):
-    from gopredict.learning.model import Ranker
+    from gopredict.ranker.model import Model
 
     train, networks, _ = world.read
     bias = gp.label_bias(train, gp.TermChoice(("BP",)), gp.BiasSettings(not_negatives=False)).over(world.genes)
     monkeypatch.setattr(
-        Ranker, "probabilities", lambda _, features, block: np.where(features_known(features, block), 0.01, 0.4)
+        Model, "probabilities", lambda _, features, block: np.where(features_known(features, block), 0.01, 0.4)
     )
 
     def features_known(features, block):
-        return features.bias.positives[block].toarray().T > 0
+        return features.side.bias.positives[block].toarray().T > 0
 
     scores = gp.rerank(train, networks, bias, gp.combine(networks, bias))
     np.testing.assert_allclose(scores.scores, np.where(bias.positives.toarray(), 1, 0.4), rtol=1e-6)
@@ -158,7 +158,7 @@ def test_gained_rows_that_predate_the_training_file_are_counted(cli, files, worl
 def test_a_few_dates_in_the_future_change_nothing(stray):
     train, networks, _ = World(3, genes=600, terms=60, modules=30).read
     dates = train.date.copy()
-    dates[np.flatnonzero(train.counts)[:3]] = stray
+    dates[np.flatnonzero(train.passes_filter)[:3]] = stray
     assert latest(dates) == train.date.max()
     bias = gp.label_bias(train, gp.TermChoice(("BP",)))
     assert "within 4 years" in gp.rerank(replace(train, date=dates), networks, bias, gp.combine(networks, bias)).note
@@ -226,7 +226,7 @@ def test_a_list_that_is_all_one_tie_is_no_ranking(cli):
 def test_submissions_to_cafa_and_kaggle(cli, files, world, monkeypatch):
     Path("targets.tsv").write_text("".join(f"T9606000{at:04}\t{gene}\n" for at, gene in enumerate(world.genes[:140])))
     cli(f"run {files.labels} {files.sources} --ids targets.tsv --genes targets.tsv -o out")
-    monkeypatch.setattr("gopredict.exporting.cafa.MAX_TERMS", 40)
+    monkeypatch.setattr("gopredict.results.submissions.MAX_TERMS", 40)
     result, scores = cli("export out/scores.h5 --format cafa --author 'Our Lab'"), gp.load("out/scores.h5").collected()
     author, model, keywords, *rows, end = result.stdout.splitlines()
     assert (author, model, keywords[:9], end) == ("AUTHOR Our_Lab", "MODEL 1", "KEYWORDS ", "END")
@@ -295,7 +295,7 @@ SETTINGS = [getattr(gp, name) for name in gp.__all__ if name.endswith(("Settings
 @pytest.mark.parametrize("kind", SETTINGS)
 def test_every_field_of_every_settings_class_is_checked(kind):
     for field in fields(kind):
-        for wrong in (object(), [float("nan")], *[-(10**9)] * (field.name not in ("growth", "growths"))):
+        for wrong in (object(), [float("nan")], *[-(10**9)] * (field.name not in ("growth", "growths", "min_score"))):
             with pytest.raises(gp.UserError, match=field.name):
                 kind(**{field.name: wrong})
 

@@ -5,9 +5,9 @@ from sklearn.linear_model import LogisticRegression
 from worlds import World
 
 import gopredict as gp
-from gopredict.methods import score_with
-from gopredict.propagation.operator import Graph
 from gopredict.propagation.propagator import Propagator
+from gopredict.propagation.solvers.operator import Graph
+from gopredict.ranker.scorers import score_with
 
 
 @pytest.fixture(scope="module")

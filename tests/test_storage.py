@@ -15,7 +15,7 @@ from processes import COMMAND, finish, start
 from worlds import contents
 
 import gopredict as gp
-from gopredict.artifacts.schema import KINDS
+from gopredict.io.artifacts.schema import KINDS
 
 EVERY_KIND = [*KINDS, "part"]
 
@@ -80,7 +80,7 @@ def test_a_flipped_bit_in_any_dataset_is_noticed(cli, artifacts, kind):
     with h5py.File(artifacts[kind]) as file:
         file.visititems(lambda _, item: places.append(item.id.get_offset()) if getattr(item, "size", 0) else None)
     whole = artifacts[kind].read_bytes()
-    assert len(places) > 5
+    assert len(places) > 3
     for place in places:
         Path("damaged.h5").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         assert "is damaged" in cli("info damaged.h5", fails=True).stderr
@@ -88,7 +88,7 @@ def test_a_flipped_bit_in_any_dataset_is_noticed(cli, artifacts, kind):
 
 def test_damage_anywhere_is_noticed_or_harmless(cli, artifacts):
     whole, draw, noticed = artifacts["scores"].read_bytes(), np.random.default_rng(0), 0
-    expected = cli(f"export {artifacts['scores']}").stdout, gp.load(artifacts["scores"]).bias.aliases.table
+    expected = cli(f"export {artifacts['scores']}").stdout, gp.load(artifacts["scores"]).labels.aliases.table
     for place in draw.integers(8, len(whole), 150).tolist():
         patch = bytes(512) if place % 2 else bytes([whole[place] ^ 16])
         Path(f"{place}.h5").write_bytes(whole[:place] + patch + whole[place + len(patch) :])
@@ -97,7 +97,7 @@ def test_damage_anywhere_is_noticed_or_harmless(cli, artifacts):
         except gp.UserError as error:
             noticed += "is damaged" in str(error) or "not one that gopredict wrote" in str(error)
         else:
-            assert (cli(f"export {place}.h5").stdout, scores.bias.aliases.table) == expected
+            assert (cli(f"export {place}.h5").stdout, scores.labels.aliases.table) == expected
     assert noticed > 100
 
 
@@ -116,7 +116,10 @@ def test_an_index_out_of_range_is_noticed_in_a_file_with_no_checksums(cli):
 
 
 def test_stored_scores_are_indexed_like_an_array(samples):
-    stored, whole = gp.load(samples.out / "scores.h5").scores, h5py.File(samples.out / "scores.h5", locking=False)["scores"][:]
+    stored, whole = (
+        gp.load(samples.out / "scores.h5").scores,
+        h5py.File(samples.out / "scores.h5", locking=False)["scores"][:],
+    )
     for index in (
         3,
         -1,

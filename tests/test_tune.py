@@ -6,8 +6,8 @@ import pytest
 from worlds import gaf_row, summary, table
 
 import gopredict as gp
-from gopredict.tuning.choice import GridScores, choose
-from gopredict.tuning.search import tuning_job
+from gopredict.studies.tuning.choice import GridScores, choose
+from gopredict.studies.tuning.search import tuning_job
 
 GRID = "--pseudocounts 0,8,64 --growths -0.05,0,0.025 --mus 0.2,0.5"
 METRICS = ["auc_roc", "auc_pr", "average_precision", "top_10"]
@@ -65,7 +65,9 @@ def test_the_objective_and_the_parameters_that_later_stages_take(cli, files, tmp
     assert (tmp_path / "tuning/grid.png").read_bytes().startswith(b"\x89PNG")
     cli(f"run {files.labels} {files.sources} --params tuning/best.tsv -o out")
     scores = gp.load("out/scores.h5")
-    assert (scores.bias.settings.pseudocount, scores.bias.settings.growth, scores.settings.mu) == tuple(best.values())
+    assert (scores.labels.settings.pseudocount, scores.labels.settings.growth, scores.settings.mu) == tuple(
+        best.values()
+    )
 
 
 def chosen(points, values, precisions=None, validation="test", **settings):

@@ -11,6 +11,7 @@ from types import FrameType
 import click
 
 import gopredict
+from gopredict.cli.declare import with_flags
 from gopredict.errors import UserError
 
 COMMANDS = (
@@ -31,15 +32,17 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
+            _drop_unwritten_output()
             raise SystemExit(128 + signal.SIGPIPE) from None
         except KeyboardInterrupt:
             _stop(signal.SIGINT, None)
             raise
         except UserError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(with_flags(str(error))) from None
         except MemoryError:
             raise click.ClickException("out of memory: ask for more, or use fewer --threads") from None
         except OSError as error:
+            _drop_unwritten_output()
             raise click.ClickException(f"{error.filename or 'input or output'}: {error.strerror or error}") from None
 
 
@@ -54,6 +57,14 @@ def main() -> None:
     Example:
       gopredict run --obo go.obo --gaf genes.gaf.gz --edges ppi.tsv --aspect BP -o out/
     """
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try again to write it at exit, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Stopped(SystemExit):
@@ -86,11 +97,6 @@ def launch() -> None:
         signal.signal(number, _stop)
     try:
         main(prog_name="gopredict")
-    except SystemExit as done:
-        for stream in (sys.stdout, sys.stderr):
-            try:
-                stream.flush()
-            except OSError:
-                done.code = done.code or 1
-        # Every output is closed by now. A normal exit would wait for busy threads, then spend 0.1 s on teardown.
-        os._exit(done.code if isinstance(done.code, int) else 1)
+    finally:
+        # What is still alive need not be collected on the way out, which would take 0.1 s.
+        gc.freeze()

@@ -1,16 +1,21 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
+from gopredict.settings import NetworkSettings
 
 
 @declare("build-networks", o.train, o.sources, o.identity, o.cluster, o.output("The networks, networks.h5."))
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    executor: "o.Executor",
+    train: o.File | None,
+    sources: o.Files,
+    ids: o.Files,
+    genes: o.File | None,
+    settings: NetworkSettings,
+    shard: o.Shard,
+    output: str,
+) -> None:
     """Turn edge lists, profiles and attributes into networks.
 
     Each source gives a network named after its file. --train supplies gene names only, never labels.
@@ -22,10 +27,8 @@ def command(w: Workspace) -> None:
       gopredict build-networks --train train.h5 --profiles expression.tsv:log=yes \\
         --edges 4932.protein.links.detailed.txt.gz:channels=experimental,coexpression -o networks.h5
     """
-    from gopredict.cli.reading import Reader
+    from gopredict.evidence.networks import network_job
 
-    target, reader = w.output("networks"), Reader(w)
-    train = w.load(w["train"], "annotations") if w["train"] else None
-    job = reader.network_job(train, reader.alias_tables())
-    reader.write_dropped(job.assembler)
-    w.run(job, target, type(w).save)
+    target, annotations = write.target(output, "networks", shard), read.load(train, "annotations") if train else None
+    job = network_job(read.sources(sources), annotations, read.alias_tables(ids), read.names(genes), settings)
+    write.job(target, job, executor, shard)

@@ -1,12 +1,8 @@
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING
-
+import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
 
 
 @declare(
@@ -16,7 +12,17 @@ if TYPE_CHECKING:
     o.weighting,
     o.output("The composite, composite.h5. Its weights go beside it, to composite.weights.tsv."),
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    executor: "o.Executor",
+    typed: dict[str, Any],
+    networks: o.Files,
+    bias_file: o.File,
+    weighting: str,
+    weights: o.File | None,
+    output: str,
+) -> None:
     """Weigh the networks and add them up.
 
     Weights are fitted on the terms of BIAS. To fit them on other terms than you predict, give `solve` another bias.
@@ -25,10 +31,9 @@ def command(w: Workspace) -> None:
     Example:
       gopredict combine networks.h5 bias.h5 -o composite.h5
     """
-    from gopredict.cli import choices
-    from gopredict.weighting.combine import combine, weight_table
-
-    target = w.output("composite")
-    composite = combine(choices.networks(w), w.load(w["bias_file"], "bias"), choices.weighting(w), w.executor)
-    w.table(target.with_suffix(".weights.tsv"), weight_table(composite))
-    w.save(target, composite)
+    o.refuse_together(typed, "weighting", "weights")
+    target, given = write.target(output, "composite"), read.optional(gp.read_weights, weights)
+    composite = gp.combine(read.networks(networks), read.load(bias_file, "bias"), given or weighting, executor)
+    write.history.parameters["weighting"] = composite.method
+    write.table(target.with_suffix(".weights.tsv"), composite.weight_table)
+    write.save(target, composite)

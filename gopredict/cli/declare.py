@@ -1,39 +1,112 @@
-"""Turn a function of a Workspace into a command."""
+"""Turn a typed function into a command.
+
+A parameter of the function gets the option of its name or, if its type is a dataclass, the options named as that
+class's fields. `read`, `write` and `executor` get the command's inputs, outputs and budget, and `typed` the options
+that the user set.
+"""
 
 import logging
+import os
+import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from dataclasses import fields, is_dataclass
+from functools import wraps
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
+import gopredict as gp
 from gopredict.cli import options
+from gopredict.cli.values import INPUT
+from gopredict.errors import NamesDoNotFit, UserError
+from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.io.readers.specs import InputFile
 
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
+# These say where and how fast a command runs, not what it computes.
+_CIRCUMSTANCES = {"threads", "memory", "quiet", "output", "shard", "scheduler", "dropped", "export_negatives"}
+_FLAGS = {"aspects": "aspect", "terms": "term"}
+Function = Callable[..., None]
 
 
-def declare(name: str, *decorators: options.Decorator) -> Callable[[Callable[["Workspace"], None]], click.Command]:
+def declare(name: str, *decorators: options.Decorator) -> Callable[[Function], click.Command]:
     """The function's docstring is the help. Its outputs appear together, and only if it returns."""
 
-    def build(function: Callable[["Workspace"], None]) -> click.Command:
+    def build(function: Function) -> click.Command:
+        @wraps(function)
         def callback(**given: Any) -> None:
-            from gopredict.cli.workspace import Workspace
+            logger = logging.getLogger("gopredict")
+            logger.handlers = [_Lines()]
+            logger.setLevel(logging.WARNING if given["quiet"] else logging.INFO)
+            _call(function, given, click.get_current_context())
 
-            _log_to_stderr(given["quiet"])
-            with Workspace(click.get_current_context()) as workspace:
-                function(workspace)
-
-        return click.command(name, help=function.__doc__)(options.group(*decorators, options.resources)(callback))
+        return click.command(name)(options.group(*decorators, options.resources)(callback))
 
     return build
 
 
+def with_flags(message: str) -> str:
+    """The library speaks of `parameter=value`, and the command line of --option value."""
+    return re.sub(
+        r"`([a-z_]+)=([^`]*)`", lambda m: f"--{_FLAGS.get(m[1], m[1]).replace('_', '-')} {m[2]}".strip(), message
+    )
+
+
 class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), err=True)
+        click.echo(
+            ("Warning: " if record.levelno >= logging.WARNING else "") + with_flags(record.getMessage()), err=True
+        )
 
 
-def _log_to_stderr(quiet: bool) -> None:
-    log = logging.getLogger("gopredict")
-    log.handlers = [_Lines()]
-    log.setLevel(logging.WARNING if quiet else logging.INFO)
+def _call(function: Function, given: dict[str, Any], context: click.Context) -> None:
+    from gopredict.cli.reading import Reader
+    from gopredict.compute.executor import executor_for
+    from gopredict.io.artifacts.provenance import History
+    from gopredict.io.outputs import Outputs
+    from gopredict.io.tsv import tsv_text
+
+    executor, history = (
+        executor_for(given["threads"], given["memory"], given.get("scheduler")),
+        History(context.info_name or ""),
+    )
+    typed = {
+        name: value for name, value in given.items() if context.get_parameter_source(name) != ParameterSource.DEFAULT
+    }
+    with Outputs(history) as write, Reader(write, executor, given.get("taxon", ())) as read:
+        write.inputs += context.meta.get("inputs", [])
+        if given.get("params"):
+            typed = read.tuned_parameters(given["params"]) | typed
+        if given.get("terms_file"):
+            typed["terms"] = (*given["terms"], *read.text(gp.read_names, given["terms_file"], spaces_separate=False))
+        for module in {name.partition(":")[0] for name in given.get("metrics", ()) if ":" in name}:
+            # A shard is not finished if the user's own metric has changed since.
+            if os.path.isfile(path := module.replace(".", os.sep) + ".py"):
+                read.source(InputFile(path, "metrics"))
+        files = {parameter.name for parameter in context.command.params if parameter.type is INPUT}
+        given |= {name: value for name, value in typed.items() if name in given}
+        history.parameters = {name: value for name, value in given.items() if name not in _CIRCUMSTANCES | files}
+        sources = [file for kind in (*SOURCE_KINDS, "manifest") for file in given.get(kind, ())]
+        given |= {"read": read, "write": write, "executor": executor, "typed": typed, "sources": sources}
+        try:
+            function(
+                **{
+                    name: _argument(name, kind, given)
+                    for name, kind in function.__annotations__.items()
+                    if name != "return"
+                }
+            )
+        except NamesDoNotFit as error:
+            if len(history.inputs) > 1 and all("provenance" in entry for entry in history.inputs):
+                raise UserError(
+                    f"{' and '.join(entry['path'] for entry in history.inputs)} do not fit: {error}"
+                ) from None
+            raise
+        if given.get("dropped"):
+            write.text(given["dropped"], tsv_text(read.dropped_rows()))
+
+
+def _argument(name: str, kind: Any, given: dict[str, Any]) -> Any:
+    if kind is InputFile or not (isinstance(kind, type) and is_dataclass(kind)):
+        return given[name]
+    return kind(**{spec.name: given[spec.name] for spec in fields(kind) if given.get(spec.name) not in (None, ())})

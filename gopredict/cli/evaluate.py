@@ -1,19 +1,11 @@
-from __future__ import annotations
+from dataclasses import replace
+from typing import Any
 
-from typing import TYPE_CHECKING
-
-import click
-
+import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-from gopredict.cli.values import INPUT, POSITIVE
-from gopredict.settings import CafaSettings
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
-
-
-_CAFA_ONLY = ("step", "normalisation", "roots", "max_terms")
+from gopredict.errors import UserError
+from gopredict.settings import CafaSettings, EvaluationSettings
 
 
 @declare(
@@ -25,33 +17,51 @@ _CAFA_ONLY = ("step", "normalisation", "roots", "max_terms")
     o.obo,
     o.ids,
     o.taxon,
-    o.option("--ia", type=INPUT, help="Information accretion, term and value.  [default: computed from --train]"),
-    o.option("--keep-known", is_flag=True, help="Score also what --train already has."),
+    o.file("--ia", "Information accretion, term and value.  [default: computed from --train]"),
     o.listed_only,
     o.aspect,
     o.term_list,
-    o.option("--all-terms", is_flag=True, help="Score a scores.h5 on all its aspects' terms, not just its own."),
     o.metrics,
     o.list_metrics,
     o.cutoffs,
-    o.min_term_size(1),
-    o.choice(
-        "--propagation", ("max", "fill"), "max", "A term takes its descendants' best score always, or if it has none."
+    o.settings(
+        EvaluationSettings,
+        keep_known="Score also what --train already has.",
+        all_terms="Score a scores.h5 on all its aspects' terms, not just its own.",
+        min_term_size=o.MIN_TERM_SIZE,
+        propagation="A term takes its descendants' best score always, or if it has none.",
+        curves="Write PR and remaining-uncertainty curves, as TSV and plots.",
     ),
-    o.option("--cafa", "as_cafaeval", is_flag=True, help="Follow cafaeval's conventions, to match published figures."),
-    o.option(
-        "--step", type=click.FloatRange(1e-6, 1, max_open=True), default=CafaSettings.step, help="--cafa: grid step."
+    o.flag("--cafa as_cafaeval", "Follow cafaeval's conventions, to match published figures."),
+    o.settings(
+        CafaSettings,
+        step="--cafa: grid step.",
+        normalisation="--cafa: genes to average over.",
+        roots="--cafa: whether the roots count.",
+        max_terms="--cafa: terms read for each gene and aspect.",
     ),
-    o.choice("--normalisation", ("cafa", "pred", "gt"), CafaSettings.normalisation, "--cafa: genes to average over."),
-    o.option("--roots/--no-roots", default=True, help="--cafa: whether the roots count."),
-    o.option("--max-terms", type=POSITIVE, help="--cafa: terms read for each gene and aspect."),
     o.bootstrap(0),
     o.seed,
-    o.option("--curves", is_flag=True, help="Write PR and remaining-uncertainty curves, as TSV and plots."),
     o.dropped,
     o.output("Folder for summary.tsv, per_term.tsv and ia.tsv."),
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    executor: "o.Executor",
+    typed: dict[str, Any],
+    predictions: o.Files,
+    truth: o.File | None,
+    gold: o.File | None,
+    train: o.File | None,
+    obo: o.File | None,
+    ids: o.Files,
+    ia: o.File | None,
+    settings: EvaluationSettings,
+    as_cafaeval: bool,
+    cafa: CafaSettings,
+    output: str,
+) -> None:
     """Score predictions against a truth.
 
     PREDICTIONS are scores.h5 files, any tool's gene-term-score tables or CAFA submissions, or folders of them.
@@ -62,9 +72,23 @@ def command(w: Workspace) -> None:
       gopredict evaluate scores.h5 --train train.h5 --truth later.gaf.gz -o metrics/
       gopredict evaluate submissions/ --obo go.obo --truth truth.tsv --ia ia.tsv --cafa -o metrics/
     """
-    from gopredict.cli import judging
-
-    if not w["as_cafaeval"] and (typed := [name for name in _CAFA_ONLY if w.typed(name)]):
-        raise click.UsageError(f"--{typed[0].replace('_', '-')} needs --cafa")
-    folder = w.output(folder=True)
-    judging.write_results(w, folder, judging.evaluate_files(w))
+    if not as_cafaeval and (idle := sorted(typed.keys() & vars(cafa))):
+        raise UserError(f"`{idle[0]}=` needs `cafa=`")
+    folder = write.into(output).folder
+    files = {
+        name if len(predictions) == 1 else file.path: file
+        for given in predictions
+        for name, file in given.inside("**/*").items()
+    }
+    results = gp.evaluate(
+        {name: read.predictions(file) for name, file in files.items()},
+        read.later(truth),
+        read.load(train, "annotations") if train else None,
+        replace(settings, cafa=cafa if as_cafaeval else None),
+        read.optional(gp.read_named_numbers, ia),
+        read.optional(gp.read_gold_standard, gold),
+        executor,
+        ontology=read.optional(gp.read_ontology, obo),
+        ids=read.alias_tables(ids),
+    )
+    write.study(folder, results)

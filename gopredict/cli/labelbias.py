@@ -1,12 +1,7 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
+from gopredict.settings import BiasSettings, TermChoice
 
 
 @declare(
@@ -19,7 +14,16 @@ if TYPE_CHECKING:
     o.option("--export-negatives", type=o.OUTPUT, help="Also write each term's negative examples."),
     o.output("The label biases, bias.h5."),
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    train: o.File,
+    choice: TermChoice,
+    settings: BiasSettings,
+    oracle: o.File | None,
+    export_negatives: str | None,
+    output: str,
+) -> None:
     """Choose the terms to predict, and their priors and negative examples.
 
     A term that is left with no negatives takes no part in fitting network weights, and under the plain bias its
@@ -29,15 +33,11 @@ def command(w: Workspace) -> None:
     Example:
       gopredict labelbias train.h5 --aspect BP -o bias.h5
     """
-    from gopredict.bias.choose import label_bias
-    from gopredict.cli import choices
-    from gopredict.settings import BiasSettings
+    target = write.target(output, "bias")
+    bias = gp.label_bias(read.load(train, "annotations"), choice, settings, read.later(oracle))
+    if export_negatives:
+        from gopredict.io.tsv import tsv_text
+        from gopredict.propagation.negatives import negative_examples
 
-    target, train = w.output("bias"), w.load(w["train"], "annotations")
-    settings = w.settings(BiasSettings(), **choices.tuned_parameters(w))
-    bias = label_bias(train, choices.term_choice(w), settings, choices.oracle(w, train))
-    if w["export_negatives"]:
-        from gopredict.bias.negatives import negative_examples
-
-        w.tables(w["export_negatives"], negative_examples(bias))
-    w.save(target, bias)
+        write.text(export_negatives, tsv_text(negative_examples(bias)))
+    write.save(target, bias)

@@ -1,19 +1,56 @@
 """Options that several commands share. Each is declared once, so it means the same everywhere."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gopredict import settings as s
-from gopredict.cli.values import CUTOFFS, DATE, INPUT, MEMORY, POSITIVE, SHARD, SHARE
+from gopredict.cli.values import DATE, INPUT, MEMORY, POSITIVE, SHARD, type_of
+from gopredict.errors import UserError
+from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.io.readers.specs import InputFile
+
+if TYPE_CHECKING:
+    from gopredict.cli.reading import Reader as Reader
+    from gopredict.compute.executor import Executor as Executor
+    from gopredict.io.outputs import Outputs as Outputs
 
 Decorator = Callable[[Any], Any]
 OUTPUT = click.Path()
+File = InputFile
+Files = Sequence[InputFile]
+Shard = tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class LabelFiles:
+    gaf: File
+    obo: File | None = None
+    ids: Files = ()
+    evidence: tuple[str, ...] = ()
+    exclude_evidence: tuple[str, ...] = ()
+    key: str = "symbol"
+
+
+@dataclass(frozen=True)
+class Companions:
+    train: File | None = None
+    networks: Files = ()
+    composite: File | None = None
 
 
 def option(*names: str, **details: Any) -> Decorator:
     return click.option(*names, show_default=details.get("default") not in (None, False, ()), **details)
+
+
+def file(name: str, help: str, **details: Any) -> Decorator:
+    return option(*name.split(), type=INPUT, help=help, **details)
+
+
+def flag(name: str, help: str) -> Decorator:
+    return option(*name.split(), is_flag=True, help=help)
 
 
 def words(*names: str, **details: Any) -> Decorator:
@@ -27,6 +64,27 @@ def words(*names: str, **details: Any) -> Decorator:
 
 def choice(name: str, choices: Any, default: str | None, help: str) -> Decorator:
     return option(name, type=click.Choice(list(choices), case_sensitive=False), default=default, help=help)
+
+
+def settings(kind: type[s.Settings], **helps: str) -> Decorator:
+    """An option for each named field, with the field's type, range and default. A help may state the default."""
+    specs, made = {spec.name: spec for spec in fields(kind)}, []
+    for name, help in helps.items():
+        spelled, default = "--" + name.replace("_", "-"), specs[name].default
+        if isinstance(default, bool):
+            made.append(
+                option(f"{spelled}/--no-{spelled[2:]}", default=True, help=help) if default else flag(spelled, help)
+            )
+            continue
+        default = (
+            None
+            if "[default:" in help
+            else ",".join(map(str, default)) or None
+            if isinstance(default, tuple)
+            else default
+        )
+        made.append(option(spelled, type=type_of(specs[name]), default=default, help=help))
+    return group(*made)
 
 
 def group(*decorators: Decorator) -> Decorator:
@@ -46,29 +104,38 @@ def output(what: str, required: bool = True) -> Decorator:
     return option("-o", "--output", type=OUTPUT, required=required, help=what)
 
 
+def top(help: str, default: int | None = None) -> Decorator:
+    return option("--top", type=POSITIVE, default=default, metavar="N", help=help)
+
+
+def bootstrap(default: int) -> Decorator:
+    return option(
+        "--bootstrap", type=click.IntRange(min=0), default=default, metavar="N", help="Resamples for 95% intervals."
+    )
+
+
 networks_files = artifact("networks", nargs=-1, required=True)
+standard_output = output("The file to write.  [default: standard output]", required=False)
 resources = group(
     option("--threads", type=POSITIVE, help="Threads to use.  [default: the CPUs that the job was granted]"),
     option("--memory", type=MEMORY, help="Memory budget, such as 8G.  [default: what the job was granted]"),
-    option("-q", "--quiet", is_flag=True, help="Print only warnings and errors."),
+    flag("-q --quiet", "Print only warnings and errors."),
 )
 cluster = group(
     option("--shard", type=SHARD, help="Do only part I of N, and write it for `merge`."),
     option("--scheduler", metavar="ADDRESS", help="Run the work on this Dask scheduler's workers."),
 )
-seed = option("--seed", type=click.IntRange(min=0), default=s.SEED, help="Seed of everything random.")
+seed = settings(s.BiasSettings, seed="Seed of everything random.")
 
-obo = option("--obo", type=INPUT, help="Ontology in OBO format. Without one, terms are flat gene sets.")
-train = option("--train", type=INPUT, help="Training annotations, from `annotations` or `split`.")
-ids = option("--ids", type=INPUT, multiple=True, help="Alias table: GPI, gene_info, STRING aliases or any table.")
+obo = file("--obo", "Ontology in OBO format. Without one, terms are flat gene sets.")
+train = file("--train", "Training annotations, from `annotations` or `split`.")
+ids = file("--ids", "Alias table: GPI, gene_info, STRING aliases or any table.", multiple=True)
 taxon = words("--taxon", metavar="ID", help="NCBI taxon to keep from files with several species, or `all`.")
 dropped = option("--dropped", type=OUTPUT, help="Write every dropped row and its reason to this TSV.")
-identity = group(ids, taxon, option("--genes", type=INPUT, help="List of the only genes to use."), dropped)
+identity = group(ids, taxon, file("--genes", "List of the only genes to use."), dropped)
 labels = group(
     obo,
-    option(
-        "--gaf", "--labels", "gaf", type=INPUT, required=True, help="Annotations: GAF, GPAD, gene2go, GMT or a table."
-    ),
+    file("--gaf --labels gaf", "Annotations: GAF, GPAD, gene2go, GMT or a table.", required=True),
     words(
         "--evidence",
         metavar="CODES",
@@ -79,114 +146,93 @@ labels = group(
     choice("--key", ("symbol", "id"), "symbol", "Name genes by their symbol or their object id."),
 )
 sources = group(
-    option("--edges", type=INPUT, multiple=True, help="Edge list, STRING, BioGRID or MITAB file."),
-    option("--profiles", type=INPUT, multiple=True, help="Genes x samples matrix: TSV, CSV, PCL, GCT or GEO."),
-    option("--attributes", type=INPUT, multiple=True, help="Gene-feature pairs, 0/1 table, GMT or InterProScan."),
-    option("--manifest", type=INPUT, multiple=True, help="TSV of sources: kind, path and any source options."),
-    option("--top-k", type=POSITIVE, default=s.NetworkSettings.top_k, help="Neighbours kept for each gene."),
-    choice("--correlation", ("pearson", "spearman"), s.NetworkSettings.correlation, "Similarity of profiles."),
+    *(file(f"--{name}", kind.help, multiple=True) for name, kind in SOURCE_KINDS.items()),
+    file("--manifest", "TSV of sources: kind, path and any source options.", multiple=True),
+    settings(s.NetworkSettings, top_k="Neighbours kept for each gene.", correlation="Similarity of profiles."),
 )
 
 aspect = words(
     "--aspect", "aspects", metavar="NAME", help="BP, MF, CC or another ontology's namespace.  [default: all]"
 )
 term_list = group(
-    option("--term", multiple=True, metavar="ID", help="A term, by id or name, instead of all."),
-    option("--terms", "terms_file", type=INPUT, help="A file of such terms, one a line."),
+    option("--term", "terms", multiple=True, metavar="ID", help="A term, by id or name, instead of all."),
+    file("--terms terms_file", "A file of such terms, one a line."),
 )
 terms = group(
     aspect,
-    option("--min-size", type=POSITIVE, default=s.TermChoice.min_size, help="Fewest genes of a predicted term."),
-    option("--max-size", type=POSITIVE, default=s.TermChoice.max_size, help="Most genes of a predicted term."),
+    settings(s.TermChoice, min_size="Fewest genes of a predicted term.", max_size="Most genes of a predicted term."),
     term_list,
 )
-params = option("--params", type=INPUT, help="best.tsv from `tune`. Options given beside it win.")
+params = file("--params", "best.tsv from `tune`. Options given beside it win.")
 bias = group(
-    choice("--bias", s.BIASES, s.BiasSettings.bias, "Prior of the unlabelled genes."),
-    choice("--negatives", s.NEGATIVES, s.BiasSettings.negatives, "Rule that chooses negative examples."),
-    option("--pseudocount", type=click.FloatRange(min=0), default=0.0, help="ALBias's s in n_m + s exp(g n_m)."),
-    option("--growth", type=float, default=0.0, help="ALBias's g."),
-    option("--negative-count", type=POSITIVE, help="For random and snob.  [default: a fifth of the annotated genes]"),
+    settings(
+        s.BiasSettings,
+        bias="Prior of the unlabelled genes.",
+        negatives="Rule that chooses negative examples.",
+        pseudocount="ALBias's s in n_m + s exp(g n_m).",
+        growth="ALBias's g.",
+        negative_count="For random and snob.  [default: a fifth of the annotated genes]",
+        unlabel_unrelated="HLBias: leave genes with no ancestral term unlabelled.",
+    ),
     option("--not-negatives/--ignore-not", default=True, help="Whether NOT annotations are negatives."),
-    option("--unlabel-unrelated", is_flag=True, help="HLBias: leave genes with no ancestral term unlabelled."),
-    option("--oracle", type=INPUT, help="The later truth that --negatives oracle looks at. For studies only."),
+    file("--oracle", "The later truth that --negatives oracle looks at. For studies only."),
 )
 weighting = group(
-    choice("--weighting", s.WEIGHTINGS, "swsn", "How to weigh the networks."),
-    option("--weights", type=INPUT, help="Use these weights instead: a TSV of network and weight."),
+    settings(s.Method, weighting="How to weigh the networks."),
+    file("--weights", "Use these weights instead: a TSV as `combine` writes it."),
 )
-mu = option(
-    "--mu",
-    type=click.FloatRange(0, 1, min_open=True),
-    default=s.SolveSettings.mu,
-    help="Trust in the prior over the network.",
-)
+mu = settings(s.SolveSettings, mu="Trust in the prior over the network.")
 solver = group(
     mu,
-    choice("--solver", s.SOLVERS, s.SolveSettings.solver, "pcg is the fastest; cg and sbcg are the paper's."),
-    option(
-        "--tolerance",
-        type=click.FloatRange(0, min_open=True),
-        default=s.SolveSettings.tolerance,
-        help="Largest error in any score.",
+    settings(
+        s.SolveSettings,
+        solver="pcg is the fastest; cg and sbcg are those of Youngs et al.",
+        tolerance="Largest error in any score.",
+        max_iterations="Fail after this many.",
     ),
-    option("--max-iterations", type=POSITIVE, default=s.SolveSettings.max_iterations, help="Fail after this many."),
 )
-iea = option("--iea/--no-iea", default=True, help="Whether the learned ranker may use IEA annotations as evidence.")
-
-
-def top(help: str, default: int | None = None) -> Decorator:
-    return option("--top", type=POSITIVE, default=default, metavar="N", help=help)
-
+iea = settings(s.LearningSettings, iea="Whether the learned ranker may use IEA annotations as evidence.")
 
 truth = group(
-    option("--truth", type=INPUT, help="Later annotations in any label format, or truth.h5 from `split`."),
+    file("--truth", "Later annotations in any label format, or truth.h5 from `split`."),
     words("--truth-evidence", metavar="CODES", help="Codes that count as true.  [default: experimental]"),
     words("--exclude-truth-evidence", metavar="CODES", help="Codes that do not, such as IPI."),
 )
-gold = option("--gold", type=INPUT, help="Gold standard: rows of gene, term and 1 or 0. Only its terms are scored.")
-listed_only = option("--listed-only", is_flag=True, help="Score only the genes that the training file names.")
+gold = file("--gold", "Gold standard: rows of gene, term and 1 or 0. Only its terms are scored.")
+listed_only = flag("--listed-only", "Score only the genes that the training file names.")
 companions = group(
-    option(
-        "--networks", type=INPUT, multiple=True, help="Networks behind the scores.  [default: networks.h5 beside them]"
-    ),
-    option("--composite", type=INPUT, help="Composite behind the scores.  [default: composite.h5 beside them]"),
+    train,
+    file("--networks", "Networks behind the scores.  [default: networks.h5 beside them]", multiple=True),
+    file("--composite", "Composite behind the scores.  [default: composite.h5 beside them]"),
 )
-cutoffs = option("--cutoffs", type=CUTOFFS, default="10,100,1000", help="Ranks of the TOP scores.")
+cutoffs = settings(s.EvaluationSettings, cutoffs="Ranks of the TOP scores.")
 metrics = words(
     "--metrics", "--metric", "metrics", metavar="NAMES", help="Metrics, module:function, or all, standard, draft, cafa."
 )
-
-
-def min_term_size(default: int) -> Decorator:
-    return option(
-        "--min-term-size", type=POSITIVE, default=default, help="Fewest true genes of a term in per-term means."
-    )
-
-
-def bootstrap(default: int) -> Decorator:
-    return option(
-        "--bootstrap", type=click.IntRange(min=0), default=default, metavar="N", help="Resamples for 95% intervals."
-    )
-
-
+MIN_TERM_SIZE = "Fewest true genes of a term in per-term means."
 splitting = group(
-    option(
-        "--fraction", type=SHARE, default=round(s.SplitSettings.fraction, 4), help="Share of genes that is held out."
+    settings(
+        s.SplitSettings,
+        fraction="Share of genes that is held out.",
+        wiped="Synthetic: share of those that lose all.",
+        thinned="Synthetic: share that lose some.",
+        loss="Synthetic: share of annotations that these lose.",
     ),
-    option("--wiped", type=SHARE, default=s.SplitSettings.wiped, help="Synthetic: share of those that lose all."),
-    option("--thinned", type=SHARE, default=s.SplitSettings.thinned, help="Synthetic: share that lose some."),
-    option("--loss", type=SHARE, default=s.SplitSettings.loss, help="Synthetic: share of annotations that these lose."),
     option("--date", type=DATE, help="Temporal: the last day of the training side."),
 )
 
 
+def refuse_together(typed: Mapping[str, object], *names: str) -> None:
+    if len(both := [name for name in names if name in typed]) > 1:
+        raise UserError(f"give `{both[0]}=` or `{both[1]}=`, not both")
+
+
 def _list_metrics(ctx: click.Context, param: click.Parameter, asked: bool) -> None:
     if asked and not ctx.resilient_parsing:
-        from gopredict.metrics.registry import all_metrics
+        from gopredict.evaluation.metrics.choice import all_metrics
 
         click.echo("metric\tbetter\tmeaning")
-        for entry in all_metrics(s.EvaluationSettings.cutoffs):
+        for entry in all_metrics(s.CUTOFFS):
             click.echo(f"{entry.name}\t{entry.direction}\t{entry.help}")
         ctx.exit()
 

@@ -1,25 +1,22 @@
-from __future__ import annotations
+import sys
+from collections.abc import Sequence
+from typing import Any
 
-from typing import TYPE_CHECKING
-
+import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-from gopredict.cli.values import INPUT
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
+from gopredict.errors import UserError
+from gopredict.io.readers.specs import InputFile
+from gopredict.settings import SolveSettings, TermChoice
 
 
 @declare(
     "query",
     o.artifact("files", nargs=-1, required=True, metavar="NETWORKS...|SCORES"),
     o.words("--gene", metavar="NAME", help="A query gene, by any of its names."),
-    o.option(
-        "--gene-list", type=INPUT, help="A file of query genes.  [default: standard input, if nothing else is asked]"
-    ),
-    o.option("--sets", type=INPUT, help="Many gene lists: GMT, or rows of gene and set."),
+    o.file("--gene-list", "A file of query genes.  [default: standard input, if nothing else is asked]"),
+    o.file("--sets", "Many gene lists: GMT, or rows of gene and set."),
     o.term_list,
-    o.train,
     o.companions,
     o.aspect,
     o.top("Hits for each query.", 50),
@@ -30,9 +27,28 @@ if TYPE_CHECKING:
     o.option("--confidence", type=o.OUTPUT, help="Write each query's cross-validated recall to this TSV."),
     o.option("--export-weights", type=o.OUTPUT, help="Write each query's network weights to this TSV."),
     o.seed,
-    o.output("The file to write.  [default: standard output]", required=False),
+    o.standard_output,
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    executor: "o.Executor",
+    typed: dict[str, Any],
+    files: o.Files,
+    gene: Sequence[str],
+    gene_list: o.File | None,
+    sets: o.File | None,
+    choice: TermChoice,
+    companions: o.Companions,
+    top: int,
+    settings: SolveSettings,
+    explain: bool | None,
+    confidence: str | None,
+    export_weights: str | None,
+    seed: int,
+    quiet: bool,
+    output: str | None,
+) -> None:
     """Find genes that belong with a list or a term, or a gene's functions.
 
     With networks: the best new genes for a gene list, for each set of --sets, or for terms (which need --train).
@@ -45,6 +61,32 @@ def command(w: Workspace) -> None:
       gopredict query networks.h5 --train train.h5 --term "DNA repair" --top 20
       gopredict query scores.h5 --gene YDR179C
     """
-    from gopredict.cli.asking import answer
-
-    answer(w)
+    if bool(choice.terms) + bool(sets) + bool(gene or gene_list) > 1:
+        raise UserError("ask one kind of question at a time: genes, --sets or terms")
+    if not (choice.terms or sets or gene or gene_list):
+        if sys.stdin.isatty():
+            raise UserError("nothing was asked: give --gene, --gene-list, --sets or --term")
+        gene_list = InputFile("-", "gene_list")
+    first, genes = read.open(files[0], "networks", "scores"), list(dict.fromkeys([*gene, *read.names(gene_list)]))
+    if first.kind == "scores":
+        if not genes or len(files) > 1 or typed.keys() & {"confidence", "export_weights", "mu"}:
+            raise UserError(
+                "scores answer for genes only, with --top, --aspect and --explain. For a term, use `export --term`"
+            )
+        behind: tuple[Any, Any] = read.behind(first, companions) if explain else (None, None)
+        write.table(output, gp.likely_functions(first.value(), genes, top, choice.aspects, *behind, executor))
+        return
+    networks = read.networks(files)
+    if not choice.terms:
+        bias = gp.bias_of_lists(read.optional(gp.read_gene_sets, sets) or {"query": genes}, networks)
+    elif companions.train:
+        bias = gp.label_bias(read.load(companions.train, "annotations"), choice)
+    else:
+        raise UserError("a term's known genes come from the annotations: give --train train.h5")
+    answer, single = gp.query(networks, bias, top, settings, executor), len(bias.terms) == 1
+    if export_weights:
+        write.table(export_weights, answer.composite.weight_table)
+    recall = answer.recall(seed, executor) if confidence or (single and not quiet) else None
+    if confidence:
+        write.table(confidence, recall)
+    write.table(output, answer.table(single if explain is None else explain, executor))

@@ -1,115 +1,81 @@
-"""Options that name text files, read into the library's values."""
+"""Options that name files, read into the library's values."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from gopredict.annotating.annotate import annotate, annotate_later, renamed_as
-from gopredict.annotating.grouping import with_alias_tables
-from gopredict.artifacts.hdf5 import is_hdf5
-from gopredict.cli.workspace import Workspace
-from gopredict.compute.job import Job
-from gopredict.model.aliases import Aliases
-from gopredict.model.annotations import Annotations
-from gopredict.model.evidence import TRUTH_EVIDENCE, Evidence
-from gopredict.model.ontology import Ontology
-from gopredict.model.records import Records, SourceReport
-from gopredict.model.truth import Truth
-from gopredict.networks.build import network_job
-from gopredict.readers.aliases import read_aliases
-from gopredict.readers.labels import read_labels
-from gopredict.readers.lists import read_manifest, read_names
-from gopredict.readers.networks import read_network_source
-from gopredict.readers.predictions import read_gold_standard
-from gopredict.readers.source import Source
-from gopredict.settings import NetworkSettings
+import gopredict as gp
+from gopredict.errors import UserError
+from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.io.artifacts.hdf5 import is_hdf5
+from gopredict.io.inputs import Inputs
+from gopredict.io.readers.specs import InputFile
+
+if TYPE_CHECKING:
+    from gopredict.cli.options import Companions, LabelFiles
+    from gopredict.genes.annotate import Later
+    from gopredict.io.artifacts.store import Stored
+    from gopredict.model.annotations import Annotations
+    from gopredict.model.networks import Composite, Networks
+    from gopredict.model.records import Records
+
+_TUNED = {"pseudocount", "growth", "mu"}
 
 
-class Reader:
-    """Remembers what it read, to list the dropped rows afterwards."""
+class Reader(Inputs):
+    def names(self, file: InputFile | None) -> list[str]:
+        return self.optional(gp.read_names, file) or []
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self._read: dict[str, Source] = {}
-        self.gene_list = (
-            read_names(workspace.source(workspace["genes"]), executor=workspace.executor) if workspace["genes"] else []
-        )
+    def alias_tables(self, files: Sequence[InputFile]) -> list[Records]:
+        return [self.text(gp.read_aliases, file) for file in files]
 
-    def ontology(self) -> Ontology | None:
-        if not self.workspace["obo"]:
-            return None
-        from gopredict.readers.obo import read_ontology
+    def annotations(self, files: LabelFiles, genes: Sequence[str]) -> Annotations:
+        evidence, labels = gp.Evidence(files.evidence, files.exclude_evidence), self.text(gp.read_labels, files.gaf)
+        ontology = self.optional(gp.read_ontology, files.obo)
+        return gp.annotate(labels, ontology, self.alias_tables(files.ids), evidence, files.key, genes)
 
-        return read_ontology(self.workspace.source(self.workspace["obo"]), executor=self.workspace.executor)
+    def sources(self, files: Sequence[InputFile]) -> Iterator[Records]:
+        """Each file's role is its kind, or `manifest`."""
+        from gopredict.io.readers.lists import read_manifest
 
-    def table(self, read: Any, spec: str) -> Records:
-        source = self.workspace.source(spec)
-        return self._noted(source, [read(source, self.workspace.executor)])[0]
+        for file in files:
+            if file.role == "manifest":
+                yield from self.sources(self.text(read_manifest, file, kinds=list(SOURCE_KINDS)))
+            else:
+                yield from SOURCE_KINDS[file.role].read(self.source(file), self.executor)
 
-    def alias_tables(self) -> list[Records]:
-        return [self.table(read_aliases, spec) for spec in self.workspace["ids"] or ()]
+    def networks(self, files: Sequence[InputFile]) -> Networks:
+        return _united([self.open(file, "networks") for file in files])
 
-    def annotations(self) -> Annotations:
-        w = self.workspace
-        evidence = Evidence(w["evidence"], w["exclude_evidence"])
-        labels = self.table(read_labels, w["gaf"])
-        return annotate(labels, self.ontology(), self.alias_tables(), evidence, w["key"], self.gene_list)
+    def later(self, file: InputFile | None) -> Later | None:
+        """A truth, as any label format or as an artifact."""
+        if file and is_hdf5(file.path):
+            return self.load(file, "truth", "annotations")
+        return self.optional(gp.read_labels, file)
 
-    def network_job(self, train: Annotations | None, ids: Sequence[Records]) -> Job:
-        w = self.workspace
-        listed: list[tuple[str, str, dict[str, str]]] = [
-            (kind, spec, {}) for kind in ("edges", "profiles", "attributes") for spec in w[kind]
-        ]
-        listed += [
-            entry for manifest in w["manifest"] for entry in read_manifest(w.source(manifest), executor=w.executor)
-        ]
-        sources = []
-        for kind, spec, options in listed:
-            source = w.source(spec, options, kind)
-            sources += self._noted(source, read_network_source(kind, source, w.executor))
-        return network_job(sources, train, ids, self.gene_list, w.settings(NetworkSettings()))
+    def predictions(self, file: InputFile) -> Any:
+        """A table is read only when its turn comes."""
+        if is_hdf5(file.path):
+            return self.load(file, "scores", "top-scores", "bare-scores")
+        return partial(self.text, gp.read_predictions, file)
 
-    def truth(self, spec: str, ontology: Ontology | None, aliases: Aliases, usual: Evidence = TRUTH_EVIDENCE) -> Truth:
-        """A split's truth.h5 brings its own evidence filter."""
-        if not is_hdf5(spec):
-            return Truth(annotate_later(self.table(read_labels, spec), ontology, aliases, self._filter(usual)))
-        stored = self.workspace.load(spec, "truth", "annotations")
-        if isinstance(stored, Truth):
-            return replace(
-                stored, annotations=replace(stored.annotations, accepted=self._filter(stored.annotations.accepted))
-            )
-        return Truth(renamed_as(replace(stored, accepted=self._filter(usual)), aliases))
+    def behind(self, scores: Stored, files: Companions) -> tuple[Networks, Composite]:
+        networks = _united(self.companions(scores, "networks", files.networks))
+        return networks, self.companions(scores, "composite", [files.composite] if files.composite else [])[0].value()
 
-    def gold_standard(self, ontology: Ontology | None, aliases: Aliases) -> Annotations | None:
-        spec = self.workspace["gold"]
-        return annotate_later(self.table(read_gold_standard, spec), ontology, aliases) if spec else None
+    def train_behind(self, scores: Stored, files: Companions) -> Stored:
+        return self.companions(scores, "train", [files.train] if files.train else [])[0]
 
-    def extended(self, aliases: Aliases) -> Aliases:
-        return with_alias_tables(aliases, self.alias_tables())
+    def tuned_parameters(self, file: InputFile) -> dict[str, float]:
+        found = self.text(gp.read_named_numbers, file)
+        if not found.keys() <= _TUNED:
+            raise UserError(f"{file.path}: expected rows for {', '.join(sorted(_TUNED))}, as `tune` writes them")
+        return found
 
-    def write_dropped(self, *values: Any) -> None:
-        """Of the values' `sources`."""
-        reports = [report for value in values if value for report in getattr(value, "annotations", value).sources]
-        if self.workspace["dropped"]:
-            nothing: dict[str, Any] = {"file": [], "source": [], "line": [], "reason": [], "row": []}
-            self.workspace.tables(
-                self.workspace["dropped"], (block for part in ([nothing], self._dropped(reports)) for block in part)
-            )
 
-    def _filter(self, usual: Evidence) -> Evidence:
-        w = self.workspace
-        return Evidence(w["truth_evidence"] or usual.include, w["exclude_truth_evidence"] or usual.exclude)
+def _united(parts: Sequence[Stored]) -> Networks:
+    from gopredict.evidence.joining import united
 
-    def _noted(self, source: Source, tables: list[Records]) -> list[Records]:
-        self._read[source.path] = source
-        return tables
-
-    def _dropped(self, reports: list[SourceReport]) -> Iterator[dict[str, Any]]:
-        for report in reports:
-            for reason, lines, rows in self._read[report.origin].rows_at(report.lines) if report.lines else ():
-                same = {"file": report.origin, "source": report.name}
-                yield {key: [text] * len(rows) for key, text in same.items()} | {
-                    "line": lines,
-                    "reason": [reason] * len(rows),
-                    "row": rows,
-                }
+    return united([part.value() for part in parts])

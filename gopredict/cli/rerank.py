@@ -1,18 +1,33 @@
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING
-
+import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
+from gopredict.settings import LearningSettings
 
 
 @declare(
-    "rerank", o.artifact("scores"), o.train, o.companions, o.iea, o.seed, o.output("The probabilities, as scores.")
+    "rerank",
+    o.artifact("scores"),
+    o.companions,
+    o.iea,
+    o.seed,
+    o.file("--model", "Apply this ranker instead of fitting one."),
+    o.option("--export-model", type=o.OUTPUT, help="Also write the ranker, for --model."),
+    o.output("The probabilities, as scores."),
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    executor: "o.Executor",
+    typed: dict[str, Any],
+    scores: o.File,
+    files: o.Companions,
+    settings: LearningSettings,
+    model: o.File | None,
+    export_model: str | None,
+    output: str,
+) -> None:
     """Turn propagation scores into more accurate probabilities.
 
     A gradient-boosted model learns from annotations hidden inside the training file. Its output is the probability
@@ -23,13 +38,12 @@ def command(w: Workspace) -> None:
     Example:
       gopredict rerank out/scores.h5 -o out/learned.h5
     """
-    from gopredict.cli.companions import companion
-    from gopredict.learning.rerank import rerank
-    from gopredict.settings import LearningSettings
-
-    target, scores = w.output("scores"), w.load(w["scores"], "scores", "top-scores")
-    train, networks, composite = (companion(w, w["scores"], name) for name in ("train", "networks", "composite"))
-    w.save(
-        target,
-        rerank(train, networks, scores.bias, composite, scores.settings, w.settings(LearningSettings()), w.executor),
-    )
+    for fitting in ("iea", "seed", "export_model"):
+        o.refuse_together(typed, "model", fitting)
+    target, stored = write.target(output, "scores"), read.open(scores, "scores", "top-scores")
+    linear, (networks, composite) = stored.value(), read.behind(stored, files)
+    stages = read.train_behind(stored, files).value(), networks, linear.bias, composite, linear.settings
+    ranker = read.load(model, "ranker") if model else gp.fit_ranker(*stages, settings, executor)
+    write.save(target, gp.rerank(*stages, settings, executor, ranker))
+    if export_model:
+        write.save(export_model, ranker)

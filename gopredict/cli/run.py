@@ -1,13 +1,9 @@
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING
-
+import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-from gopredict.settings import DEFAULT_METHOD, METHODS
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
+from gopredict.settings import DEFAULT_METHOD, METHODS, EvaluationSettings, NetworkSettings, TermChoice, TuningSettings
 
 
 @declare(
@@ -16,21 +12,46 @@ if TYPE_CHECKING:
     o.sources,
     o.identity,
     o.terms,
-    o.choice("--method", METHODS, DEFAULT_METHOD, "What to run. The options below change its parts."),
+    o.choice(
+        "--method",
+        METHODS,
+        None,
+        "What to run. The options below change its parts.  [default: swsn-albias, weighted by term for a few sets]",
+    ),
     o.bias,
     o.weighting,
     o.solver,
     o.params,
-    o.option("--tune", is_flag=True, help="Tune pseudocount, growth and mu first, as `tune` does by default."),
+    o.flag("--tune", "Tune pseudocount, growth and mu first, as `tune` does by default."),
     o.iea,
     o.seed,
     o.truth,
     o.cutoffs,
     o.top("New genes for each term in predictions.tsv.", 20),
-    o.option("--report", is_flag=True, help="Also write report.html."),
+    o.flag("--report", "Also write report.html."),
     o.output("Folder for every stage's output."),
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    executor: "o.Executor",
+    typed: dict[str, Any],
+    files: o.LabelFiles,
+    sources: o.Files,
+    genes: o.File | None,
+    choice: TermChoice,
+    method: str | None,
+    network_settings: NetworkSettings,
+    weights: o.File | None,
+    tune: bool,
+    tuning: TuningSettings,
+    oracle: o.File | None,
+    truth: o.File | None,
+    evaluation: EvaluationSettings,
+    top: int,
+    report: bool,
+    output: str,
+) -> None:
     """Go from raw files to ranked predictions.
 
     Chains the stages, and leaves each one's artifact beside scores.h5 and predictions.tsv. With --truth, it also
@@ -41,6 +62,24 @@ def command(w: Workspace) -> None:
       gopredict run --obo go.obo --gaf sgd.gaf.gz --edges ppi.tsv --profiles expression.tsv \\
         --attributes domains.tsv --aspect BP -o out/
     """
-    from gopredict.cli.chain import run_chain
-
-    run_chain(w, w.output(folder=True))
+    o.refuse_together(typed, "weighting", "weights")
+    o.refuse_together(typed, "tune", "params")
+    write.into(output)
+    chosen, gene_list = (METHODS[method] if method else DEFAULT_METHOD).changed(typed), read.names(genes)
+    gp.run(
+        read.annotations(files, gene_list),
+        read.sources(sources),
+        chosen,
+        choice,
+        genes=gene_list,
+        network_settings=network_settings,
+        weights=read.optional(gp.read_weights, weights),
+        tuning=tuning if tune else None,
+        oracle=read.later(oracle),
+        truth=read.later(truth),
+        evaluation=evaluation,
+        output=write,
+        top=top,
+        report=report,
+        executor=executor,
+    )

@@ -1,12 +1,6 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
+from gopredict.settings import SolveSettings
 
 
 @declare(
@@ -19,20 +13,25 @@ if TYPE_CHECKING:
     o.cluster,
     o.output("The scores, scores.h5."),
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    executor: "o.Executor",
+    composite: o.File,
+    bias_file: o.File,
+    settings: SolveSettings,
+    top: int | None,
+    shard: o.Shard,
+    output: str,
+) -> None:
     """Propagate the labels over the composite network, for all terms together.
 
     \b
     Example:
       gopredict solve composite.h5 bias.h5 -o scores.h5
     """
-    from gopredict.cli import choices
     from gopredict.propagation.solve import solve_job
-    from gopredict.settings import SolveSettings
 
-    target, settings = (
-        w.output("top-scores" if w["top"] else "scores"),
-        w.settings(SolveSettings(), **choices.tuned_parameters(w)),
-    )
-    job = solve_job(w.load(w["composite"], "composite"), w.load(w["bias_file"], "bias"), settings, w["top"] or 0)
-    w.run(job, target, type(w).save)
+    target = write.target(output, "top-scores" if top else "scores", shard)
+    job = solve_job(read.load(composite, "composite"), read.load(bias_file, "bias"), settings, top or 0)
+    write.job(target, job, executor, shard)

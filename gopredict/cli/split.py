@@ -1,15 +1,9 @@
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING
-
-import click
-
+import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
 from gopredict.settings import SPLITS, SplitSettings
-
-if TYPE_CHECKING:
-    from gopredict.cli.workspace import Workspace
 
 
 @declare(
@@ -19,11 +13,19 @@ if TYPE_CHECKING:
         "--setting", SPLITS, None, "Kind of hold-out.  [default: temporal with --date, folds with --folds, else test]"
     ),
     o.splitting,
-    o.option("--folds", type=click.IntRange(min=2), default=SplitSettings.folds, help="Number of folds."),
+    o.settings(SplitSettings, folds="Number of folds."),
     o.seed,
     o.output("Folder for train.h5 and truth.h5, or for a subfolder of each fold."),
 )
-def command(w: Workspace) -> None:
+def command(
+    read: "o.Reader",
+    write: "o.Outputs",
+    typed: dict[str, Any],
+    train: o.File,
+    setting: str | None,
+    settings: SplitSettings,
+    output: str,
+) -> None:
     """Hold out annotations, to measure accuracy without a later file.
 
     `test` wipes some genes, and `folds` wipes each gene once. `synthetic` hides some annotations of some genes.
@@ -33,16 +35,10 @@ def command(w: Workspace) -> None:
     Example:
       gopredict split all.h5 --setting temporal --date 2014-12-31 -o holdout/
     """
-    from gopredict.holdout.splits import split
-
-    folder = w.output(folder=True)
-    kind = w["setting"] or ("temporal" if w["date"] else "folds" if w.typed("folds") else "test")
-    if (kind == "temporal") != bool(w["date"]):
-        raise click.UsageError("--setting temporal and --date go together")
-    for number, (train, truth) in enumerate(
-        split(w.load(w["train"], "annotations"), kind, w.settings(SplitSettings())), 1
-    ):
+    folder = write.into(output).folder
+    kind = setting or ("temporal" if settings.date else "folds" if "folds" in typed else "test")
+    for number, (training, truth) in enumerate(gp.split(read.load(train, "annotations"), kind, settings), 1):
         place = folder / f"fold-{number}" if kind == "folds" else folder
-        w.part = {"fold": number} if kind == "folds" else {}
-        w.save(place / "train.h5", train)
-        w.save(place / "truth.h5", truth)
+        write.history.parameters["fold"] = number if kind == "folds" else None
+        write.save(place / "train.h5", training)
+        write.save(place / "truth.h5", truth)

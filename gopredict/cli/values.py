@@ -1,15 +1,16 @@
 """Types of option values."""
 
-import math
 import os
 import re
 from collections.abc import Callable
-from typing import Any
+from dataclasses import Field, astuple
+from typing import Any, get_args, get_origin
 
 import click
 from click.shell_completion import CompletionItem
 
-from gopredict.readers.specs import split_options
+from gopredict.io.readers.specs import InputFile, split_options
+from gopredict.settings import ANY
 
 
 class InputPath(click.ParamType):
@@ -17,13 +18,13 @@ class InputPath(click.ParamType):
 
     name = "file"
 
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        path = split_options(value)[0]
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> InputFile:
+        path, options = split_options(value)
         if path != "-" and not os.path.exists(path):
             self.fail(f"{path} does not exist", param, ctx)
         if ctx:
             ctx.meta.setdefault("inputs", []).append(path)
-        return value
+        return InputFile(path, param.name or "" if param else "", options)
 
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
         return [CompletionItem(incomplete, type="file")]
@@ -42,14 +43,10 @@ class Parsed(click.ParamType):
             self.fail(f"{value!r} is not {self.expected}", param, ctx)
 
 
-def _require(condition: object) -> None:
-    if not condition:
-        raise ValueError
-
-
 def _shard(text: str) -> tuple[int, int]:
     number, count = map(int, text.split("/"))
-    _require(1 <= number <= count)
+    if not 1 <= number <= count:
+        raise ValueError
     return number, count
 
 
@@ -67,22 +64,22 @@ def _date(text: str) -> int:
     return int(date.fromisoformat(f"{text}-12-31" if len(text) == 4 else text).strftime("%Y%m%d"))
 
 
-def _numbers(kind: type, least: float, most: float = math.inf) -> Callable[[str], tuple[Any, ...]]:
-    def parse(text: str) -> tuple[Any, ...]:
-        values = sorted({kind(item) for item in text.split(",")})
-        _require(all(least <= value <= most and math.isfinite(value) for value in values))
-        return tuple(values)
-
-    return parse
+def type_of(spec: Field[Any]) -> click.ParamType:
+    """The type of the option for a field of some settings."""
+    allowed = spec.metadata.get("allowed", ANY)
+    kind: Any = (*get_args(spec.type), spec.type)[0]
+    if isinstance(allowed, tuple):
+        return click.Choice([choice for choice in allowed if choice], case_sensitive=False)
+    if get_origin(spec.type) is tuple:
+        name = "N,N" if kind is int else "X,X"
+        return Parsed(name, lambda text: tuple(sorted(set(map(kind, text.split(","))))), "a list of numbers")
+    if allowed == ANY:
+        return click.types.convert_type(kind)
+    return (click.IntRange if kind is int else click.FloatRange)(*astuple(allowed))
 
 
 INPUT = InputPath()
 SHARD = Parsed("I/N", _shard, "I/N with I from 1 to N")
 MEMORY = Parsed("size", _memory, "a size such as 500M or 8G")
 DATE = Parsed("date", _date, "a date such as 2019-01-31, or a year")
-CUTOFFS = Parsed("N,N", _numbers(int, 1), "a list of positive whole numbers such as 10,100")
-AMOUNTS = Parsed("X,X", _numbers(float, 0), "a list of numbers of 0 or more")
-NUMBERS = Parsed("X,X", _numbers(float, -math.inf), "a list of numbers")
-SHARES = Parsed("X,X", _numbers(float, 0, 1), "a list of numbers from 0 to 1")
 POSITIVE = click.IntRange(min=1)
-SHARE = click.FloatRange(0, 1)

@@ -27,7 +27,7 @@ def require_memory(needed: float, budget: int, job: str, remedy: str = "") -> No
     if needed > budget:
         raise UserError(
             f"{job} needs about {needed / GIB:.2f} GiB, but the memory budget is {budget / GIB:.2f} GiB. "
-            f"Ask for more memory (--memory){', or ' + remedy if remedy else ''}."
+            f"Ask for more memory (`memory=`){', or ' + remedy if remedy else ''}."
         )
 
 

@@ -9,11 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import length_hint
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from gopredict.compute.budget import granted_memory, granted_threads, require_memory
+from gopredict.settings import POSITIVE
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -23,10 +25,19 @@ _SECONDS_BETWEEN_LOG_LINES = 30
 
 @dataclass
 class Executor:
-    """Runs work units on threads. Each unit has one thread, BLAS included, so the count changes no result."""
+    """Runs work units on threads. Each unit has one thread, BLAS included, so the count changes no result.
+
+    Args:
+        threads: By default, the CPUs that the job was granted.
+        memory: The budget in bytes; by default, what the job was granted.
+    """
 
     threads: int = field(default_factory=granted_threads)
     memory: int = field(default_factory=granted_memory)
+
+    def __post_init__(self) -> None:
+        POSITIVE.require(self.threads, "threads")
+        POSITIVE.require(self.memory, "memory", float)
 
     @property
     def local(self) -> "Executor":
@@ -64,6 +75,12 @@ class Executor:
                 yield lambda unit: pool.submit(work, unit), threads + 2
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def executor_for(threads: int | None, memory: int | None, scheduler: str | None) -> Executor:
+    """What is not given is what the job was granted. With the address of a Dask scheduler, its workers do the work."""
+    budget = threads or granted_threads(), memory or granted_memory()
+    return resolve_name("gopredict.compute.remote:DaskExecutor")(*budget, scheduler) if scheduler else Executor(*budget)
 
 
 def _with_progress(results: Iterator[Result], total: int, label: str) -> Iterator[Result]:

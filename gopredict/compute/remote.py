@@ -26,7 +26,7 @@ class DaskExecutor(Executor):
         try:
             from distributed import Client, KilledWorker
         except ImportError:
-            raise UserError("--scheduler needs Dask: install gopredict with its `dask` extra") from None
+            raise UserError("`scheduler=` needs Dask: install gopredict with its `dask` extra") from None
         try:
             client = Client(self.address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
             client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)

@@ -119,7 +119,7 @@ def require_shared_names(what: str, names: Sequence[str], other: str, genes: Seq
         raise NamesDoNotFit(
             f"{what} and {other} use different gene identifiers: {shared:,} of {len(names):,} names match "
             f"({shared / max(1, len(names)):.1%}). The first has {examples(n for n in names if n not in known)}; "
-            f"the second has {examples(genes[len(genes) // 2 :])}. Link them with an alias table (--ids), "
+            f"the second has {examples(genes[len(genes) // 2 :])}. Link them with an alias table (`ids=`), "
             "or choose another column"
         )
 

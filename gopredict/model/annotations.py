@@ -38,14 +38,14 @@ class Annotations:
         return cls(ontology, genes, aliases, [UNSTATED], gene, term, zeros, zeros + date, zeros > 0)
 
     @lazy
-    def counts(self) -> Array:
+    def passes_filter(self) -> Array:
         """A mask of the rows that pass the evidence filter."""
         return np.array([self.accepted.accepts(code) for code in self.evidence_codes], bool)[self.evidence]
 
     @lazy
     def direct(self) -> Sparse:
         """Genes x terms, before propagation."""
-        return self.matrix(self.counts & ~self.negated)
+        return self.matrix(self.passes_filter & ~self.negated)
 
     @lazy
     def labels(self) -> Sparse:
@@ -68,7 +68,7 @@ class Annotations:
 
     @lazy
     def latest_label_date(self) -> int:
-        return dates.latest(self.date[self.counts & (self.date <= self.latest_date)])
+        return dates.latest(self.date[self.passes_filter & (self.date <= self.latest_date)])
 
     def with_evidence(self, *codes: str) -> Array:
         """A mask of the rows."""
@@ -77,7 +77,7 @@ class Annotations:
     @property
     def denied(self) -> Sparse:
         """Genes x terms, from NOT rows, before they pass down to descendants."""
-        return self.matrix(self.counts & self.negated & ~self.ontology.roots[self.term])
+        return self.matrix(self.passes_filter & self.negated & ~self.ontology.roots[self.term])
 
     @property
     def annotated(self) -> Array:

@@ -1,6 +1,7 @@
 """Label biases in factored form: the training labels, and the rules that turn them into priors."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -25,17 +26,13 @@ from gopredict.settings import BiasSettings
 _FEW_SETS = 10
 
 
-def is_selection(leaves: Sparse, genes: int, sets: int) -> bool:
-    """Whether the labels, genes x terms, are fewer than so many sets and leave most of all the genes out."""
-    return bool(np.count_nonzero(column_sizes(leaves)) < sets and 2 * np.count_nonzero(row_sizes(leaves)) < genes)
-
-
 @dataclass(frozen=True, eq=False)
-class Bias:
-    """`members` is all terms x genes and `leaves` genes x all terms; `terms` are the rows to predict.
+class Labels:
+    """The training labels that scores carry. `members` is all terms x genes and `leaves` genes x all terms; `terms`
+    are the rows to predict.
 
-    `denied` (NOT rows), `spared` (the oracle's genes) and `electronic` (IEA rows) are predicted terms x genes.
-    `listed` marks the genes that the annotation file names, and `latest_date` is that file's.
+    `denied` (NOT rows) and `electronic` (IEA rows) are predicted terms x genes. `listed` marks the genes that the
+    annotation file names, and `latest_date` is that file's.
     """
 
     genes: list[str]
@@ -46,10 +43,10 @@ class Bias:
     leaves: Sparse
     terms: Array
     denied: Sparse
-    spared: Sparse
     electronic: Sparse
-    settings: BiasSettings
-    latest_date: int = 0
+    latest_date: int
+
+    _BY_PREDICTED_TERM: ClassVar[tuple[str, ...]] = ("denied", "electronic")
 
     @lazy
     def term_ids(self) -> list[str]:
@@ -63,12 +60,13 @@ class Bias:
     @lazy
     def annotated(self) -> Array:
         """The genes whose labels say something. A few gene sets in a whole genome are a selection, not a sample: that
-        a gene is in none of them says that it does not belong, and not that nobody has looked."""
+        the file leaves a gene out says that it does not belong, and not that nobody has looked."""
         labelled = row_sizes(self.leaves) > 0
-        universal = self.sizes.max() == labelled.sum() and np.count_nonzero(column_sizes(self.leaves)) < _FEW_SETS
-        if universal or is_selection(self.leaves, len(self.genes), _FEW_SETS):
-            return np.ones_like(labelled)
-        return labelled
+        if np.count_nonzero(column_sizes(self.leaves)) >= _FEW_SETS:
+            return labelled
+        labelled |= ~self.listed & (2 * self.listed.sum() < len(labelled))
+        # If they all have one term, only the others can be its negatives.
+        return labelled | (self.sizes.max() == labelled.sum())
 
     @lazy
     def leaf_means(self) -> Sparse:
@@ -78,15 +76,13 @@ class Bias:
     def sizes(self) -> Array:
         return row_sizes(self.members)
 
-    def over(self, genes: list[str]) -> "Bias":
+    def over(self, genes: list[str]) -> Self:
         """The same labels over another list of genes, matched by exact name."""
         if genes == self.genes:
             return self
         rows = positions(genes, self.genes)
         choose = selection(rows, len(self.genes))
-        moved = {
-            name: compact(getattr(self, name) @ choose.T) for name in ("members", "denied", "spared", "electronic")
-        }
+        moved = {name: compact(getattr(self, name) @ choose.T) for name in ("members", *self._BY_PREDICTED_TERM)}
         listed = (rows >= 0) & self.listed[rows]
         return replace(self, genes=genes, listed=listed, leaves=compact(choose @ self.leaves), **moved)
 
@@ -96,7 +92,17 @@ class Bias:
         known = terms >= 0
         return Annotations.of_pairs(ontology, self.genes, self.aliases, genes[known], terms[known], self.latest_date)
 
-    def for_terms(self, chosen: Array) -> "Bias":
+    def for_terms(self, chosen: Array) -> Self:
         """Only the predicted terms at the given positions."""
-        rows = {name: getattr(self, name)[np.asarray(chosen)] for name in ("terms", "denied", "spared", "electronic")}
+        rows = {name: getattr(self, name)[np.asarray(chosen)] for name in ("terms", *self._BY_PREDICTED_TERM)}
         return replace(self, **rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Bias(Labels):
+    """Labels with the rules for their priors and negatives. `spared`, predicted terms x genes, is the oracle's."""
+
+    spared: Sparse
+    settings: BiasSettings
+
+    _BY_PREDICTED_TERM = ("denied", "electronic", "spared")

@@ -59,6 +59,11 @@ class Composite:
     weights: Array
     terms: list[str] = field(default_factory=list)
 
+    @property
+    def weight_table(self) -> dict[str, object]:
+        terms = {"term": [term for term in self.terms for _ in self.network_names]} if self.terms else {}
+        return terms | {"network": self.network_names * len(self.weights), "weight": self.weights.ravel()}
+
 
 def inverse_root_degrees(matrix: Sparse) -> Array:
     degrees = matrix @ np.ones(matrix.shape[1])

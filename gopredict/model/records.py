@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,12 +15,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 log = logging.getLogger(__name__)
-Kind = Literal["edges", "profiles", "attributes", "labels", "aliases", "predictions"]
 
 
 @dataclass(frozen=True)
 class SourceReport:
-    """How one source fared, as kept in artifacts. `origin` and the `lines` of the dropped rows are not stored."""
+    """How one source fared, as kept in artifacts. The `lines` of the dropped rows are not stored."""
 
     name: str
     kind: str
@@ -28,7 +27,6 @@ class SourceReport:
     names: int
     matched: int
     dropped: dict[str, int]
-    origin: str = field(default="", compare=False)
     lines: dict[str, Array] = field(default_factory=dict, compare=False, repr=False)
 
 
@@ -42,7 +40,7 @@ class Records:
     """
 
     name: str
-    kind: Kind
+    kind: str
     table: pd.DataFrame
     origin: str = ""
     rows: int = 0
@@ -50,6 +48,8 @@ class Records:
     matched: int = 0
     dropped: dict[str, Array] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)
+    # The source's own: the latest account of each of its tables, from which the dropped rows can be listed.
+    reports: dict[str, SourceReport] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.origin = self.origin or self.name
@@ -102,6 +102,7 @@ class Records:
             where = f"{self.name}: " if level == logging.WARNING else "  "
             log.log(level, "%sdropped %s: %s (line %s)", where, f"{len(lines):,}", reason, examples(lines, 3))
         counts = {reason: len(lines) for reason, lines in self.dropped.items()}
-        return SourceReport(
-            self.name, self.kind, self.rows, self.names, self.matched, counts, self.origin, self.dropped
+        self.reports[self.name] = SourceReport(
+            self.name, self.kind, self.rows, self.names, self.matched, counts, self.dropped
         )
+        return self.reports[self.name]

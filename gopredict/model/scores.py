@@ -6,8 +6,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from gopredict.errors import UserError
 from gopredict.model.arrays import Array
-from gopredict.model.bias import Bias
+from gopredict.model.bias import Bias, Labels
 from gopredict.settings import SolveSettings
 
 _BLOCK_BYTES = 16 * 2**20
@@ -65,18 +66,31 @@ class Effort:
         self.largest_residual = max(self.largest_residual, other.largest_residual)
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """Terms x genes, with the labels that they were trained on. `note` says what a score means."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scored:
+    """What all our scores carry. `note` says what a score means. `labels` are a Bias only if the scorer had one, and
+    `settings` are None if it solved nothing."""
 
     genes: list[str]
     terms: list[str]
-    scores: Rows
-    bias: Bias
+    labels: Labels
     scorer: str = "propagation"
     note: str = ""
-    settings: SolveSettings = field(default_factory=SolveSettings)
+    settings: SolveSettings | None = None
     effort: Effort = field(default_factory=Effort)
+
+    @property
+    def bias(self) -> Bias:
+        if not isinstance(self.labels, Bias):
+            raise UserError(f"{self.scorer} scores were not propagated from a label bias, which this needs")
+        return self.labels
+
+
+@dataclass(frozen=True, eq=False)
+class Scores(Scored):
+    """Terms x genes."""
+
+    scores: Rows
 
     def collected(self) -> "Scores":
         """The same with the matrix in memory."""
@@ -96,22 +110,15 @@ class BareScores:
 
 
 @dataclass(frozen=True, eq=False)
-class TopScores:
+class TopScores(Scored):
     """Each term's best genes that are not known to have it, best first. -1 pads short rows.
 
     `ties_cut` counts, for each term, the genes that were cut although they score the same as the last one kept.
     """
 
-    genes: list[str]
-    terms: list[str]
     top_genes: Array
     top_scores: Array
     ties_cut: Array
-    bias: Bias
-    scorer: str = "propagation"
-    note: str = ""
-    settings: SolveSettings = field(default_factory=SolveSettings)
-    effort: Effort = field(default_factory=Effort)
 
 
 def best_of_rows(block: Array, count: int) -> tuple[Array, Array, Array]:

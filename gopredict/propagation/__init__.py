@@ -1,1 +1,1 @@
-"""Label propagation: one operator, three solvers, and the baselines beside them."""
+"""Label biases, negatives, network weights, propagation, and the baselines beside it."""

@@ -4,22 +4,22 @@ from functools import partial
 
 import numpy as np
 
-from gopredict.bias.panel import TermPanel
-from gopredict.bias.priors import targets
 from gopredict.compute.job import Job
 from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel, times_panel
 from gopredict.errors import UserError
+from gopredict.evidence.joining import joined
 from gopredict.model.arrays import Array, Sparse, column_sizes, ratio, row_shares, row_sizes
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite
 from gopredict.model.scores import Effort
-from gopredict.networks.joining import joined
+from gopredict.propagation.priors import targets
 from gopredict.propagation.scoring import ScoreAssembler, Scorer
-from gopredict.settings import METHODS, SolveSettings
+from gopredict.propagation.term_panel import TermPanel
+from gopredict.settings import METHODS
 
 
-def baseline_job(name: str, composite: Composite, bias: Bias, top: int = 0) -> Job:
+def baseline_job(name: str, composite: Composite, bias: Bias) -> Job:
     if composite.terms:
         raise UserError(f"the baseline {name} needs one set of network weights for all terms")
     networks, bias = joined(composite.networks, bias)
@@ -30,7 +30,7 @@ def baseline_job(name: str, composite: Composite, bias: Bias, top: int = 0) -> J
         "degree": partial(_same_for_all_terms, row_sizes(network)),
         "voting": partial(_voting, row_shares(network), bias),
     }
-    return ScoreAssembler(bias, name, METHODS[name].help, SolveSettings(), top).job(scorers[name])
+    return ScoreAssembler(bias, name, METHODS[name].help).job(scorers[name])
 
 
 def _prior(bias: Bias, block: slice) -> tuple[Array, Effort]:

@@ -11,9 +11,9 @@ from gopredict.errors import UserError, examples
 from gopredict.model.arrays import Array, pick, positions
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Effort
-from gopredict.propagation.cg import cg
-from gopredict.propagation.operator import Graph, Operator
-from gopredict.propagation.pcg import pcg
+from gopredict.propagation.solvers.cg import cg
+from gopredict.propagation.solvers.operator import Graph, Operator
+from gopredict.propagation.solvers.pcg import pcg
 from gopredict.settings import SolveSettings
 
 
@@ -55,7 +55,7 @@ class Propagator:
         """Solve a panel or, with sbcg, any number of columns. `terms` chooses each column's weights."""
         operator = self.operator(terms)
         if self.settings.solver == "sbcg":
-            from gopredict.propagation.sbcg import sbcg
+            from gopredict.propagation.solvers.sbcg import sbcg
 
             return sbcg(operator, targets.astype(float), self.settings)
         targets = targets if targets.dtype == self.precision else as_panel(targets, self.precision)

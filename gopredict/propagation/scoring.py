@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from gopredict.compute.jit import kernel
 from gopredict.compute.job import Job
 from gopredict.compute.panels import panel_slices
 from gopredict.model.arrays import Array, Sparse, entry_rows
-from gopredict.model.bias import Bias
+from gopredict.model.bias import Labels
 from gopredict.model.scores import Effort, RowStream, Scores, TopScores, best_of_rows
 from gopredict.settings import SolveSettings
 
@@ -33,40 +34,41 @@ class ScoredBlock:
 
 @dataclass(frozen=True)
 class ScoreAssembler:
-    bias: Bias
+    labels: Labels
     scorer: str
     note: str
-    settings: SolveSettings
+    settings: SolveSettings | None = None
     top: int = 0
 
     def job(self, score: Scorer, blocks: list[slice] | None = None) -> Job:
         """`score` gives genes x terms for a block of the terms."""
-        blocks = blocks or panel_slices(len(self.bias.terms))
-        unit_bytes = _BYTES_PER_SCORE * len(self.bias.genes) * max(32, blocks[0].stop)
-        return Job("scores", partial(_score_block, score, self.bias.positives, self.top), blocks, self, unit_bytes)
+        blocks = blocks or panel_slices(len(self.labels.terms))
+        unit_bytes = _BYTES_PER_SCORE * len(self.labels.genes) * max(32, blocks[0].stop)
+        return Job("scores", partial(_score_block, score, self.labels.positives, self.top), blocks, self, unit_bytes)
 
     def assemble(self, results: Iterator[ScoredBlock]) -> Scores | TopScores:
-        bias, effort = self.bias, Effort()
+        bias, effort = self.labels, Effort()
         blocks = self._counted(results, effort)
-        details = bias, self.scorer, self.note, self.settings, effort
+        details: dict[str, Any] = {"genes": bias.genes, "terms": bias.term_ids, "labels": bias, "effort": effort}
+        details |= {"scorer": self.scorer, "note": self.note, "settings": self.settings}
         if self.top:
             genes, scores, ties = map(np.concatenate, zip(*((b.genes, b.scores, b.ties_cut) for b in blocks)))
-            return TopScores(bias.genes, bias.term_ids, genes, scores, ties, *details)
+            return TopScores(genes, scores, ties, **details)
         stream = RowStream((len(bias.terms), len(bias.genes)), (block.scores for block in blocks))
-        return Scores(bias.genes, bias.term_ids, stream, *details)
+        return Scores(stream, **details)
 
     def _counted(self, results: Iterator[ScoredBlock], effort: Effort) -> Iterator[ScoredBlock]:
         for block in results:
             effort.add(block.effort)
             yield block
-        if effort.flops:
+        if self.settings and effort.flops:
             log.info(
                 "%s: %s terms x %s genes; %.1f iterations a term (at most %d), %.3g flops, "
                 "true residual norm %.2g (largest entry %.2g)",
                 self.settings.solver,
-                f"{len(self.bias.terms):,}",
-                f"{len(self.bias.genes):,}",
-                effort.iterations / len(self.bias.terms),
+                f"{len(self.labels.terms):,}",
+                f"{len(self.labels.genes):,}",
+                effort.iterations / len(self.labels.terms),
                 effort.most_iterations,
                 effort.flops,
                 effort.residual_norm,

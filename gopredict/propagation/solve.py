@@ -1,31 +1,49 @@
 """The solve stage."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from gopredict.bias.panel import TermPanel
-from gopredict.bias.priors import targets
 from gopredict.compute.executor import Executor
 from gopredict.compute.job import Job
 from gopredict.compute.panels import panel_slices
+from gopredict.evidence.joining import joined
 from gopredict.model.arrays import Array
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite
-from gopredict.model.scores import Effort, Scores
-from gopredict.networks.joining import joined
+from gopredict.model.scores import Effort
+from gopredict.propagation.priors import targets
 from gopredict.propagation.propagator import Propagator
 from gopredict.propagation.scoring import ScoreAssembler
+from gopredict.propagation.term_panel import TermPanel
 from gopredict.settings import SolveSettings
 
 _NOTE = "a weighted mean of the label biases, from 0 (negative) to 1 (positive); it ranks genes and is no probability"
 
 
 def solve(
-    composite: Composite, bias: Bias, settings: SolveSettings | None = None, executor: Executor | None = None
-) -> Scores:
-    """All scores, in memory. To stream them to a file, save `solve_job(...).run()` instead."""
-    return solve_job(composite, bias, settings or SolveSettings()).run(executor).collected()
+    composite: Composite,
+    bias: Bias,
+    settings: SolveSettings | None = None,
+    executor: Executor | None = None,
+    top: int = 0,
+) -> Any:
+    """Propagate the labels over the composite network.
+
+    Args:
+        composite: From `combine`.
+        bias: From `label_bias`.
+        settings: Mu, the solver and its tolerance.
+        executor: Threads and memory.
+        top: If not 0, only so many new genes of each term are kept.
+
+    Returns:
+        `genes`, `terms` and `scores`, a float32 terms x genes array in memory. With `top`, it has `top_genes` and
+        `top_scores` instead, which are terms x ranks.
+    """
+    found = solve_job(composite, bias, settings or SolveSettings(), top).run(executor)
+    return found if top else found.collected()
 
 
 def solve_job(composite: Composite, bias: Bias, settings: SolveSettings, top: int = 0) -> Job:
@@ -38,7 +56,7 @@ def scoring_job(propagator: Propagator, bias: Bias, top: int = 0) -> Job:
     assembler = ScoreAssembler(bias, "propagation", _NOTE, propagator.settings, top)
     if propagator.settings.solver != "sbcg":
         return assembler.job(partial(propagate, propagator, bias))
-    from gopredict.propagation.sbcg import MAX_COLUMNS
+    from gopredict.propagation.solvers.sbcg import MAX_COLUMNS
 
     parts = np.array_split(np.arange(len(bias.terms)), -(-len(bias.terms) // MAX_COLUMNS))
     return assembler.job(partial(_propagate_wide, propagator, bias), [slice(int(p[0]), int(p[-1]) + 1) for p in parts])

@@ -1,0 +1,55 @@
+from .compute.executor import Executor as Executor
+from .errors import UserError as UserError
+from .evaluation.splits import split as split
+from .evidence.networks import build_networks as build_networks
+from .genes.annotate import annotate as annotate, annotate_later as annotate_later
+from .io.artifacts.parts import merge as merge
+from .io.artifacts.store import load as load, save as save
+from .io.artifacts.summary import info as info
+from .io.readers.aliases import read_aliases as read_aliases
+from .io.readers.attributes import read_attributes as read_attributes
+from .io.readers.edges import read_edges as read_edges
+from .io.readers.labels import read_gene_sets as read_gene_sets, read_labels as read_labels
+from .io.readers.lists import (
+    read_named_numbers as read_named_numbers,
+    read_names as read_names,
+    read_weights as read_weights,
+)
+from .io.readers.obo import read_ontology as read_ontology
+from .io.readers.predictions import read_gold_standard as read_gold_standard, read_predictions as read_predictions
+from .io.readers.profiles import read_profiles as read_profiles
+from .io.readers.source import Source as Source
+from .model.evidence import Evidence as Evidence
+from .model.truth import Truth as Truth
+from .pipeline import run as run
+from .propagation.combine import combine as combine
+from .propagation.label_bias import label_bias as label_bias
+from .propagation.solve import solve as solve
+from .ranker.rerank import fit_ranker as fit_ranker, rerank as rerank
+from .results.explain import explain as explain
+from .results.export import export as export
+from .results.functions import likely_functions as likely_functions
+from .results.gene_lists import bias_of_lists as bias_of_lists
+from .results.page.report import report as report
+from .results.query import query as query
+from .settings import (
+    METHODS as METHODS,
+    AdsSettings as AdsSettings,
+    BiasSettings as BiasSettings,
+    CafaSettings as CafaSettings,
+    EvaluationSettings as EvaluationSettings,
+    ExportSettings as ExportSettings,
+    LearningSettings as LearningSettings,
+    NetworkSettings as NetworkSettings,
+    SolveSettings as SolveSettings,
+    SplitSettings as SplitSettings,
+    TermChoice as TermChoice,
+    TuningSettings as TuningSettings,
+)
+from .studies.ads.series import dilution_series as dilution_series
+from .studies.comparison.compare import compare as compare
+from .studies.evaluate import evaluate as evaluate
+from .studies.tuning.search import tune as tune
+
+__version__: str
+__all__: list[str]

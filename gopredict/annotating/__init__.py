@@ -1,1 +1,0 @@
-"""From annotation and alias tables to genes with labels."""

@@ -1,1 +1,0 @@
-"""Priors and negative examples for each term."""

@@ -1,1 +1,0 @@
-"""The evaluate stage: line predictions up with a truth, and tabulate the metrics."""

@@ -1,0 +1,1 @@
+"""Hold-outs, the ground truth that they give, and the metrics."""

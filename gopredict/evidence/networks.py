@@ -1,0 +1,180 @@
+"""The build-networks stage."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from gopredict.compute.executor import Executor
+from gopredict.compute.job import Job
+from gopredict.errors import UserError
+from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.evidence.neighbours import Neighbours
+from gopredict.evidence.similarity import Similarity
+from gopredict.genes.alias_tables import with_alias_tables
+from gopredict.genes.matching import gene_names
+from gopredict.model.aliases import Aliases, bare_names, require_linked, require_shared_names
+from gopredict.model.annotations import Annotations
+from gopredict.model.arrays import Array, Sparse, compact, row_sizes
+from gopredict.model.networks import Networks, normalised
+from gopredict.model.records import Records, SourceReport
+from gopredict.settings import NetworkSettings
+
+log = logging.getLogger(__name__)
+MAX_GENES, MAX_ENTRIES = 2**24, 2**31
+
+
+def build_networks(
+    sources: Iterable[Records],
+    train: Annotations | None = None,
+    ids: Sequence[Records] = (),
+    genes: Sequence[str] = (),
+    settings: NetworkSettings | None = None,
+    executor: Executor | None = None,
+) -> Networks:
+    """One network for each source, over the training genes and every other gene that a source names.
+
+    Args:
+        sources: Tables from `read_edges`, `read_profiles` and `read_attributes`.
+        train: Annotations, which give the genes their names and no label.
+        ids: Tables from `read_aliases`.
+        genes: The only genes to use.
+        settings: Neighbours a gene, and the correlation.
+        executor: Threads and memory.
+
+    Returns:
+        `genes`, `names`, and `layer(position)`, each a sparse, symmetric, normalised genes x genes matrix.
+    """
+    return network_job(sources, train, ids, genes, settings or NetworkSettings()).run(executor)
+
+
+def network_job(
+    given: Iterable[Records],
+    train: Annotations | None,
+    ids: Sequence[Records],
+    gene_list: Sequence[str],
+    settings: NetworkSettings,
+) -> Job:
+    if not (sources := list(given)):
+        raise UserError(f"no network source: give {' or '.join(SOURCE_KINDS)}")
+    sources = [replace(one.copy(), name=name) for one, name in zip(sources, distinct_names([s.name for s in sources]))]
+    ids = [table.copy() for table in ids]
+    aliases = with_alias_tables(train.aliases if train else Aliases(), ids)
+    namings = _name_genes(sources, aliases, train)
+    genes = sorted({gene for naming in namings for gene in naming.values()}.union(train.genes if train else ()))
+    if gene_list:
+        wanted = {gene or bare for gene, bare in zip(aliases.resolve(gene_list), bare_names(gene_list))}
+        require_shared_names("the gene list", gene_list, "the networks", genes, len(wanted.intersection(genes)))
+        genes = sorted(wanted.intersection(genes))
+    if len(genes) > MAX_GENES:
+        raise UserError(f"the sources name {len(genes):,} genes; the limit is {MAX_GENES:,}")
+    similarities = [_prepare(records, naming, genes, settings) for records, naming in zip(sources, namings)]
+    reports = [records.report() for records in (*ids, *sources)]
+    top_k = [int(records.options.get("top_k") or settings.top_k) for records in sources]
+    units = [(source, rows) for source, similarity in enumerate(similarities) for rows in similarity.blocks()]
+    names = [records.name for records in sources]
+    assembler = NetworkAssembler(genes, aliases, names, train is not None, bool(gene_list), reports)
+    return Job("networks", partial(_neighbours, similarities, top_k), units, assembler, 2**26)
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name}.{seen[name]}")
+    return distinct
+
+
+def _name_genes(sources: Sequence[Records], aliases: Aliases, train: Annotations | None) -> list[dict[str, str]]:
+    namings = []
+    for records in sources:
+        columns = SOURCE_KINDS[records.kind].gene_columns
+        naming = gene_names(records, columns, aliases)
+        namings.append({name: naming[name] for name in records.distinct(*columns)})
+    _match_lower_case_files(namings, aliases)
+    for position, (records, naming) in enumerate(zip(sources, namings)):
+        others = [gene for other in (*namings[:position], *namings[position + 1 :]) for gene in other.values()]
+        known, own = set(train.genes if train else others), set(naming.values())
+        if known:
+            records.names, records.matched = len(naming), sum(gene in known for gene in naming.values())
+        if not train and known and not own & known:
+            log.warning("%s shares no gene with the other sources: are its identifiers of another kind?", records.name)
+    if train:
+        require_linked([(one.origin, list(naming.values())) for one, naming in zip(sources, namings)], train.genes)
+    return namings
+
+
+def _match_lower_case_files(namings: list[dict[str, str]], aliases: Aliases) -> None:
+    """Genes that no table knows take their spelling from the files that are not all in lower case."""
+    lower = [naming for naming in namings if all(name == name.lower() for name in naming)]
+    if any(name.islower() for naming in lower for name in naming):
+        cased = Aliases.of_names(g for n in namings if not any(n is other for other in lower) for g in n.values())
+        for naming in lower:
+            unknown = [name for name, gene in naming.items() if gene not in aliases.exact]
+            naming.update({name: gene for name, gene in zip(unknown, cased.resolve(unknown)) if gene})
+
+
+def _prepare(records: Records, naming: dict[str, str], genes: list[str], settings: NetworkSettings) -> Similarity:
+    index = {gene: position for position, gene in enumerate(genes)}
+
+    kind = SOURCE_KINDS[records.kind]
+
+    def places() -> list[Array]:
+        return [
+            records.each(column, lambda name: index.get(naming.get(name, ""), -1), np.int32)
+            for column in kind.gene_columns
+        ]
+
+    if any(gene not in index for gene in naming.values()):
+        records.drop(np.min(places(), axis=0) < 0, "not in the gene list")
+    return kind.prepare(records, len(genes), settings, *places())
+
+
+def _neighbours(similarities: list[Similarity], top_k: list[int], unit: tuple[int, slice]) -> Neighbours:
+    source, rows = unit
+    genes = similarities[source].genes
+    found = similarities[source].neighbours(source, rows, top_k[source])
+    return replace(found, rows=genes[found.rows], genes=genes[found.genes], weights=found.weights.copy())
+
+
+@dataclass(frozen=True)
+class NetworkAssembler:
+    genes: list[str]
+    aliases: Aliases
+    names: list[str]
+    anchored: bool
+    restricted: bool
+    sources: list[SourceReport]
+
+    def assemble(self, results: Iterator[Neighbours]) -> Networks:
+        size = len(self.genes)
+        built = {source: _symmetric(list(blocks), size) for source, blocks in groupby(results, lambda r: r.source)}
+        layers = [built.get(source, compact(csr_array((size, size)))) for source in range(len(self.names))]
+        for name, layer in zip(self.names, layers):
+            edges, connected = f"{layer.nnz // 2:,}", f"{np.count_nonzero(row_sizes(layer)):,}"
+            log.log(
+                logging.INFO if layer.nnz else logging.WARNING, "%s: %s edges among %s genes", name, edges, connected
+            )
+        if not any(layer.nnz for layer in layers):
+            raise UserError("no source has an edge left; the lines above say what was dropped")
+        if (entries := sum(layer.nnz for layer in layers)) >= MAX_ENTRIES:
+            raise UserError(f"the networks have {entries:,} entries; the limit is {MAX_ENTRIES:,}: lower `top_k=`")
+        stack = compact(vstack(layers, "csr"))
+        return Networks(self.genes, self.aliases, self.names, stack, self.anchored, self.restricted, self.sources)
+
+
+def _symmetric(blocks: list[Neighbours], size: int) -> Sparse:
+    rows, counts, genes, weights = (
+        np.concatenate([getattr(block, part) for block in blocks]) for part in ("rows", "counts", "genes", "weights")
+    )
+    indptr = np.zeros(size + 1, np.int32)
+    indptr[rows + 1] = counts
+    # Transposing sorts the indices, which the fast path of `maximum` needs on both sides.
+    chosen_by = csr_array((weights, genes, np.cumsum(indptr, dtype=np.int32)), shape=(size, size)).T.tocsr()
+    return normalised(compact(chosen_by.maximum(chosen_by.T.tocsr())))

@@ -1,1 +1,0 @@
-"""Scores as text for people and for other tools."""

@@ -1,0 +1,1 @@
+"""Gene identifiers, and the annotations that are read under them."""

@@ -1,0 +1,186 @@
+"""Build annotations from a label table."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from gopredict.errors import UserError, examples
+from gopredict.genes.alias_tables import with_alias_tables
+from gopredict.genes.matching import gene_names, match, renamed, themselves
+from gopredict.genes.terms import term_positions
+from gopredict.model.aliases import Aliases, Entry, Tier, require_shared_names
+from gopredict.model.annotations import Annotations
+from gopredict.model.arrays import Array, positions
+from gopredict.model.evidence import CODES, TRUTH_EVIDENCE, UNSTATED, Evidence
+from gopredict.model.ontology import Ontology
+from gopredict.model.records import Records
+from gopredict.model.truth import Truth
+from gopredict.settings import EvaluationSettings, require_choice
+
+log = logging.getLogger(__name__)
+# Other annotations than those trained on: as read, as stored, or as a split gives them.
+Later = Records | Annotations | Truth
+
+
+def annotate(
+    labels: Records,
+    ontology: Ontology | None = None,
+    ids: Sequence[Records] = (),
+    evidence: Evidence | None = None,
+    key: str = "symbol",
+    genes: Sequence[str] = (),
+) -> Annotations:
+    """Training annotations.
+
+    Args:
+        labels: From `read_labels`.
+        ontology: From `read_ontology`. With none, the terms are flat gene sets.
+        ids: Tables from `read_aliases`.
+        evidence: The codes that make labels; by default all but IEA.
+        key: Whether genes are named by their `symbol` or their `id`.
+        genes: The only genes to use.
+
+    Returns:
+        `genes`, `ontology`, `aliases`, and `labels`, a sparse 0/1 genes x terms matrix that includes ancestors.
+    """
+    require_choice(key, ("symbol", "id"), "key")
+    labels, ids = labels.copy(), [table.copy() for table in ids]
+    ontology = ontology or _flat_ontology(labels)
+    if "object_id" in labels.table:
+        aliases = _name_genes(labels, ids, key)
+    else:
+        _rename(labels, gene_names(labels, ["gene"], Aliases()))
+        aliases = with_alias_tables(Aliases.of_names(labels.distinct("gene")), ids)
+    if genes:
+        wanted = set(filter(None, aliases.resolve(genes)))
+        require_shared_names("the gene list", genes, labels.origin, labels.distinct("gene"), len(wanted))
+        labels.drop(labels.each("gene", lambda gene: gene not in wanted, bool), "not in the gene list")
+    annotations = _assemble(labels, ontology, aliases, evidence or Evidence())
+    return replace(annotations, sources=[labels.report(), *(table.report() for table in ids)])
+
+
+def annotate_later(
+    labels: Records, ontology: Ontology | None, aliases: Aliases, evidence: Evidence = TRUTH_EVIDENCE
+) -> Annotations:
+    """Another file's annotations under the gene names in use. Object ids come first, since symbols change.
+
+    Args:
+        labels: From `read_labels`.
+        ontology: That of the training annotations.
+        aliases: The `aliases` of the networks, the scores' labels or the training annotations.
+        evidence: The codes that count; by default the experimental ones.
+    """
+    labels = labels.copy()
+    if "object_id" not in labels.table:
+        _rename(labels, gene_names(labels, ["gene"], aliases))
+    else:
+        keys = list(zip(labels.table["object_id"].tolist(), _symbols(labels).tolist()))
+        by_id, by_symbol = ([(key, key[part]) for key in set(keys)] for part in (0, 1))
+        found = match(aliases, by_id, by_symbol, weakest=Tier.TABLE_ID)
+        labels.table = labels.table.assign(gene=pd.Categorical([found.get(key) or key[1] for key in keys]))
+    annotations = _assemble(labels, ontology or _flat_ontology(labels), aliases, evidence)
+    new = [gene for gene in annotations.genes if gene not in aliases.exact]
+    if aliases.table:
+        labels.names, labels.matched = len(annotations.genes), len(annotations.genes) - len(new)
+    own = [(gene, gene, Tier.NAME) for gene in new] if aliases.table else _own_aliases(labels.table)
+    return replace(annotations, aliases=aliases.extended(own), sources=[labels.report()])
+
+
+def as_truth(
+    given: Later, ontology: Ontology | None, aliases: Aliases, settings: EvaluationSettings | None = None
+) -> Truth:
+    """Under the gene names in use. A split's truth has its own evidence filter, unless the settings give another."""
+    settings, usual = (
+        settings or EvaluationSettings(),
+        given.annotations.accepted if isinstance(given, Truth) else TRUTH_EVIDENCE,
+    )
+    accepted = Evidence(settings.truth_evidence or usual.include, settings.exclude_truth_evidence or usual.exclude)
+    if isinstance(given, Truth):
+        return given if accepted == usual else replace(given, annotations=replace(given.annotations, accepted=accepted))
+    return Truth(under_names(given, ontology, aliases, accepted))
+
+
+def under_names(given: Later, ontology: Ontology | None, aliases: Aliases, accepted: Evidence) -> Annotations:
+    if isinstance(given, Records):
+        return annotate_later(given, ontology, aliases, accepted)
+    own = given.annotations if isinstance(given, Truth) else given
+    names = renamed(own.genes, own.aliases, aliases, Tier.OBJECT_ID, Tier.TABLE_ID)
+    genes = sorted(set(names))
+    known = aliases.extended_by_names(genes) if aliases.table else own.aliases
+    return replace(own, genes=genes, gene=positions(names, genes)[own.gene], aliases=known, accepted=accepted)
+
+
+def _symbols(labels: Records) -> pd.Series:
+    ids = labels.table["object_id"].astype(object)
+    symbols = labels.table.get("gene", ids).astype(object)
+    return symbols.where(symbols != "", ids)
+
+
+def _name_genes(labels: Records, ids: Sequence[Records], key: str) -> Aliases:
+    """Set the gene column, and gather the file's own aliases and then the tables'."""
+    object_ids, symbols = labels.table["object_id"].astype(object), _symbols(labels)
+    if key == "symbol" and "gene" not in labels.table and ids:
+        # GPAD and gene2go carry no symbols, so the alias tables give them.
+        found = match(with_alias_tables(Aliases(), ids), themselves(object_ids.unique()), weakest=Tier.TABLE_ID)
+        symbols = object_ids.map(lambda id: found.get(id) or id)
+    names = object_ids if key == "id" else symbols
+    labels.table = labels.table.assign(gene=names.astype("category"), symbol=symbols.astype("category"))
+    # Rows are only dropped here: the file's own spelling is the name.
+    gene_names(labels, ["gene"], Aliases())
+    return with_alias_tables(Aliases.of(_own_aliases(labels.table)), ids)
+
+
+def _own_aliases(table: pd.DataFrame) -> Iterator[Entry]:
+    tiers = {"gene": Tier.NAME, "object_id": Tier.OBJECT_ID, "symbol": Tier.TABLE_SYMBOL, "synonyms": Tier.SYNONYM}
+    for column in tiers.keys() & set(table.columns):
+        pairs = pd.DataFrame({"owner": table["gene"], "cell": table[column]}).drop_duplicates()
+        for gene, cell in zip(pairs["owner"].tolist(), pairs["cell"].tolist()):
+            names = cell.split("|") if column == "synonyms" else [cell]
+            yield from ((name.strip(), gene, tiers[column]) for name in names if name.strip())
+
+
+def _rename(labels: Records, names: dict[str, str]) -> None:
+    labels.table = labels.table.assign(gene=pd.Categorical(labels.each("gene", names.get, object)))
+
+
+def _flat_ontology(labels: Records) -> Ontology:
+    terms = labels.distinct("term")
+    if "term_name" not in labels.table and all(term.startswith("GO:") for term in terms):
+        log.warning("%s has GO terms but no ontology was given, so they are flat sets", labels.name)
+    pairs = pd.DataFrame({"id": labels.table["term"], "name": labels.table.get("term_name", labels.table["term"])})
+    named: Iterable[tuple[str, str]] = pairs.drop_duplicates().itertuples(index=False)
+    return Ontology.build({term: (name, "sets") for term, name in sorted(named)})
+
+
+def _assemble(labels: Records, ontology: Ontology, aliases: Aliases, accepted: Evidence) -> Annotations:
+    genes = labels.distinct("gene")
+    terms = term_positions(labels, ontology)
+    table = labels.table
+    codes = labels.distinct("evidence") if "evidence" in table else [UNSTATED]
+    if strange := [code for code in codes if code not in (*CODES, UNSTATED)]:
+        log.warning("%s: evidence codes that count as curated but not experimental: %s", labels.name, examples(strange))
+    columns = {
+        "gene": _codes(table["gene"], genes),
+        "term": terms,
+        "evidence": _codes(table["evidence"], codes) if "evidence" in table else 0,
+        "negated": table["negated"].to_numpy() if "negated" in table else False,
+        "date": table["date"].to_numpy() if "date" in table else 0,
+    }
+    # Sorted, so that the order of rows in the file leaves no trace; of repeats, the earliest stays.
+    rows = pd.DataFrame(columns).sort_values(list(columns)).drop_duplicates(list(columns)[:-1])
+    kinds = {"gene": np.int32, "term": np.int32, "evidence": np.int16, "date": np.int32, "negated": bool}
+    gene, term, evidence, date, negated = (rows[name].to_numpy(kind) for name, kind in kinds.items())
+    annotations = Annotations(ontology, genes, aliases, codes, gene, term, evidence, date, negated, accepted)
+    if not annotations.passes_filter.any():
+        raise UserError(
+            f"{labels.origin}: no annotation passes the evidence filter ({', '.join(accepted.include)}); "
+            f"the file has {examples(codes, 12)}"
+        )
+    return annotations
+
+
+def _codes(cells: pd.Series, values: list[str]) -> Array:
+    return positions(cells.cat.categories.tolist(), values)[cells.cat.codes]

@@ -1,0 +1,65 @@
+"""Find terms: those of a table's rows, and those that a user lists."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+
+from gopredict.errors import UserError, examples
+from gopredict.model.arrays import Array, pick
+from gopredict.model.dates import spelled
+from gopredict.model.ontology import Ontology
+from gopredict.model.records import Records
+
+log = logging.getLogger(__name__)
+
+_TERMS_NAMED = 50
+_UNKNOWN = "not in the ontology; give a term's id, or its whole name"
+NOT_PREDICTED = "not predicted, or not in the chosen aspects; predict them by name with `terms=`"
+
+
+def term_positions(records: Records, ontology: Ontology, most_lost: float = 0.5) -> Array:
+    """Each row's term, after dropping the rows whose term the ontology lacks."""
+    cells = records.table["term"].array
+    ids = cells.categories.tolist()
+    terms = ontology.locate(ids)[cells.codes]
+    if (terms >= 0).all():
+        return terms
+    obsolete = records.each("term", set(ontology.obsolete).__contains__, bool) & (terms < 0)
+    unknown = (terms < 0) & ~obsolete
+    latest = int(records.table["date"].max()) if "date" in records.table else 0
+    dates = f"The ontology's release is {ontology.release or 'not stated'}" + (
+        f", and the latest annotation is of {spelled(latest)}" if latest else ""
+    )
+    lost = examples(dict.fromkeys(records.table["term"][terms < 0][:1000].tolist()))
+    if (terms < 0).mean() > most_lost or (terms < 0).all():
+        raise UserError(
+            f"{records.origin}: {(terms < 0).sum():,} of {len(terms):,} rows have a term that is not in the "
+            f"ontology ({lost}). {dates}: use an ontology of the same date and kind"
+        )
+    if unknown.any():
+        log.warning("%s: %s rows have unknown terms (%s). %s", records.name, f"{unknown.sum():,}", lost, dates)
+    records.note(obsolete, "an obsolete term")
+    records.note(unknown, "a term that is not in the ontology")
+    records.table = records.table[terms >= 0]
+    return terms[terms >= 0]
+
+
+def listed_terms(ontology: Ontology, ids_or_names: Sequence[str], cause: str = _UNKNOWN) -> Array:
+    found = ontology.find(ids_or_names)
+    unknown = examples(pick(ids_or_names, np.flatnonzero(found < 0)), _TERMS_NAMED)
+    if (found < 0).all():
+        raise UserError(f"cannot give {unknown}: {cause}")
+    if unknown:
+        log.warning("left out %s: %s", unknown, cause)
+    return np.unique(found[found >= 0])
+
+
+def warn_of_terms(ontology: Ontology, asked: Array, usable: Array, cause: str) -> None:
+    """Name the terms that were asked for and are not `usable`. If that is all of them, it is an error."""
+    ids, names = (pick(texts, asked[~usable]) for texts in (ontology.ids, ontology.names))
+    lost = examples((id if id == name else f"{id} ({name[:45]})" for id, name in zip(ids, names)), _TERMS_NAMED)
+    if lost and not usable.any():
+        raise UserError(f"cannot give {lost}: {cause}")
+    if lost:
+        log.warning("left out %s: %s", lost, cause)

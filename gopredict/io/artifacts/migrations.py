@@ -1,0 +1,27 @@
+"""From each released format version to the next. A step works on the file's plain tree, and knows no class."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gopredict.io.artifacts.hdf5 import Tree
+from gopredict.io.artifacts.schema import FORMAT_VERSION
+
+
+def migrated(tree: Tree, kind: str, version: int) -> Tree:
+    """`kind` is an artifact's, or for the pieces of a shard `COMMAND job` and `COMMAND unit`."""
+    for step in range(version, FORMAT_VERSION):
+        MIGRATIONS[step](tree, kind)
+    return tree
+
+
+def _from_version_1(tree: Tree, kind: str) -> None:
+    if kind in ("bias", "scores", "top-scores", "solve job"):
+        (tree if kind == "bias" else tree["bias"])["latest_date"] = 0
+    if kind == "top-scores":
+        tree["ties_cut"] = np.zeros(len(tree["terms"]), np.int32)
+    if kind == "solve unit":
+        tree["ties_cut"] = np.zeros(len(tree["scores"]), np.int32)
+
+
+MIGRATIONS: dict[int, Callable[[Tree, str], None]] = {1: _from_version_1}

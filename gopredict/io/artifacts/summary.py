@@ -1,0 +1,94 @@
+"""An artifact in a few lines, for `info` and the report."""
+
+from dataclasses import asdict
+from typing import Any
+
+from gopredict.io.artifacts.parts import shard_of, verify_part
+from gopredict.io.artifacts.provenance import Provenance, raw_files
+from gopredict.io.artifacts.store import PART, FilePath, Stored
+from gopredict.model.annotations import Annotations
+from gopredict.model.bias import Bias, Labels
+from gopredict.model.networks import Composite, Networks
+from gopredict.model.records import SourceReport
+from gopredict.model.scores import Scores, TopScores, row_blocks
+from gopredict.model.truth import Truth
+
+
+def info(path: FilePath) -> dict[str, Any]:
+    """What an artifact holds, and its `provenance`. All of it is read, so that damage anywhere shows.
+
+    Args:
+        path: The HDF5 file.
+    """
+    stored = Stored.open(path)
+    with stored.file:
+        if stored.kind == PART:
+            verify_part(stored)
+        facts = {"shard": "{}/{}".format(*shard_of(stored))} if stored.kind == PART else _facts(stored.value())
+    return {"kind": stored.kind, "format version": stored.version, **facts, "provenance": stored.provenance}
+
+
+def origins(provenance: Provenance) -> dict[str, Any]:
+    given = {name: value for name, value in provenance["parameters"].items() if value not in (None, [], ())}
+    return {
+        "made by": f"gopredict {provenance['command']}, {provenance['created']}",
+        "parameters": _settings(given),
+        **({"ontology release": provenance["ontology_release"]} if provenance.get("ontology_release") else {}),
+        "input files": [f"{file['path']}  sha256 {file['sha256'][:16]}" for file in raw_files(provenance)],
+        "versions": _settings(provenance["versions"]),
+    }
+
+
+def _facts(value: Any) -> dict[str, Any]:
+    if isinstance(value, Truth):
+        return _facts(value.annotations) | {
+            "setting": f"test, {len(value.scored):,} wiped genes" if value.scored else "novel"
+        }
+    if isinstance(value, Annotations):
+        return {
+            "genes": len(value.genes),
+            "annotated genes": int(value.annotated.sum()),
+            "direct labels": value.direct.nnz,
+            "terms in use": int((value.term_sizes > 0).sum()),
+            "evidence": ", ".join(code for code in value.evidence_codes if code and value.accepted.accepts(code)),
+            "sources": _sources(value.sources),
+        }
+    if isinstance(value, Networks):
+        counts = zip(value.names, value.neighbour_counts)
+        networks = [f"{name}: {row.sum() // 2:,} edges, {(row > 0).sum():,} genes" for name, row in counts]
+        return {"genes": len(value.genes), "networks": networks, "sources": _sources(value.sources)}
+    if isinstance(value, Composite):
+        weights = [f"{weight:.4f}  {name}" for name, weight in zip(value.network_names, value.weights.mean(axis=0))]
+        return {
+            "genes": len(value.networks.genes),
+            "weighting": value.method,
+            "mean weights" if value.terms else "weights": weights,
+        }
+    if isinstance(value, Labels):
+        aspects = ", ".join(sorted(set(value.ontology.aspect_of(value.terms))))
+        bias = {"bias": _settings(asdict(value.settings))} if isinstance(value, Bias) else {}
+        return {"genes": len(value.genes), "terms": len(value.terms), "aspects": aspects} | bias
+    if not isinstance(value, Scores | TopScores):
+        return {"models": [f"{one.aspect}: {len(one.features)} features; gained {one.event}" for one in value.models]}
+    for _ in row_blocks(value.scores) if isinstance(value, Scores) else ():
+        pass
+    facts = _facts(value.labels) | ({"genes kept": value.top_genes.shape[1]} if isinstance(value, TopScores) else {})
+    facts |= {"scorer": value.scorer, "a score is": value.note}
+    if value.settings and value.effort.flops:
+        facts |= {"solver": _settings(asdict(value.settings)), "effort": _settings(asdict(value.effort))}
+    return facts
+
+
+def _sources(reports: list[SourceReport]) -> list[str]:
+    return [
+        f"{report.name} ({report.kind}): {report.rows:,} rows"
+        + (f", {report.matched:,} of {report.names:,} names known" if report.names else "")
+        + "".join(f"; dropped {count:,}, {reason}" for reason, count in report.dropped.items())
+        for report in reports
+    ]
+
+
+def _settings(values: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}" for name, value in values.items()
+    )

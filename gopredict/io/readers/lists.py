@@ -1,0 +1,115 @@
+"""Small inputs: lists of names, tables of named numbers, and manifests of sources."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gopredict.compute.executor import Executor
+from gopredict.io.readers.layout import SPACES, Layout, is_header_word, plain, split, unquoted
+from gopredict.io.readers.limits import MANIFEST, NAMED_NUMBERS, NAMES
+from gopredict.io.readers.source import Readable, Source, as_source
+from gopredict.io.readers.specs import InputFile, checked
+
+_REMARKS = r"(note|comment|remark|description)s?"
+_OWN_HEADER = re.compile(r"(?:network|term|parameter)([\t;,])(?:network\1)?(?:weight|ia|value)")
+
+
+def _lines(source: Source) -> list[tuple[int, str]]:
+    numbered = ((n, line) for first, chunk in source.chunks() for n, line in enumerate(chunk.split("\n"), first))
+    return [
+        (n, line.rstrip())
+        for n, line in numbered
+        if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!", "```"))
+    ]
+
+
+def read_names(given: Readable, spaces_separate: bool = True, executor: Executor | None = None) -> list[str]:
+    """Genes or terms: all the names of a single line, or else the first of each line."""
+    source = as_source(given)
+    source.require_within(NAMES, executor)
+    lines = [line for _, line in _lines(source)]
+    separators = r"[\t;, ]" if spaces_separate else r"\t|(?<=\d{7})[;, ]"
+    rows = [[unquoted(cell) for cell in re.split(separators, line) if cell.strip()] for line in lines]
+    if len(rows) > 1 and is_header_word(rows[0][0]) and not is_header_word(rows[1][0]):
+        rows = rows[1:]
+    pasted = len(rows) == 1 or (spaces_separate and all(re.search(r", \S", line) for line in lines[:-1]))
+    names = [name for row in rows for name in (row if pasted else row[:1]) if name]
+    if not names:
+        raise source.error("holds no names")
+    return list(dict.fromkeys(names))
+
+
+def read_named_numbers(given: Readable, executor: Executor | None = None) -> dict[str, float]:
+    """Two columns: a name (a network, term or parameter) and its number."""
+    return dict(_numbered_rows(as_source(given), executor, by_term=False))
+
+
+def read_weights(given: Readable, executor: Executor | None = None) -> dict[str, float] | dict[str, dict[str, float]]:
+    """{network: weight} or, from the columns `term`, `network` and `weight`, {term: {network: weight}}."""
+    rows = _numbered_rows(as_source(given), executor, by_term=True)
+    if len(rows[0]) == 2:
+        return dict(rows)
+    weights: dict[str, dict[str, float]] = {}
+    for term, network, weight in rows:
+        weights.setdefault(term, {})[network] = weight
+    return weights
+
+
+def _numbered_rows(source: Source, executor: Executor | None, by_term: bool) -> list[Any]:
+    """Rows of a name and a number. With `by_term`, a term may come first."""
+    from gopredict.io.readers.table import Table
+
+    source.require_within(NAMED_NUMBERS, executor)
+    table = Table(source, executor, exact=True)
+    layout, (number, top) = table.layout, table.first_lines[0]
+    if not source.options.keys() & {"columns", "header", "separator"} and (own := _OWN_HEADER.fullmatch(top)):
+        # Under a header that we write, nothing is guessed: a network may be called 7, or `network`.
+        header = top.split(own[1])
+        table.layout = Layout(own[1], None, [header], number + 1)
+        columns = list(range(len(header)))
+    else:
+        name = next((column for column in layout.columns if not layout.is_numeric(column)), layout.columns[0])
+        names = layout.named("term")[:1] + layout.named("network")[:1]
+        names = names if len(names) == 2 and by_term else [name]
+        numeric = [column for column in layout.columns if column not in names and layout.is_numeric(column)]
+        values = layout.named("weight|ia|value")[:1] or numeric
+        columns = table.chosen_columns() or (names + values if len(values) == 1 else [])
+    if len(columns) not in (2, 2 + by_term):
+        raise source.error(f"needs a column of names and one of numbers; it has {table.describe_columns()}")
+    keys = {str(column): column for column in columns[:-1]}
+    records = table.read("predictions", keys, {"value": columns[-1]})
+    for reason, lines in records.dropped.items():
+        raise source.error(reason, int(lines[0]))
+    frame = records.table
+    numbers = frame["value"].to_numpy(float)
+    if (bad := np.isnan(numbers) | frame.duplicated(list(keys)).to_numpy()).any():
+        raise source.error("the name is repeated, or its value is not a number", int(frame.index[bad][0]))
+    return list(zip(*(frame[key].tolist() for key in keys), numbers.tolist()))
+
+
+def read_manifest(given: Readable, kinds: Sequence[str], executor: Executor | None = None) -> list[InputFile]:
+    """Each source, with its kind as its role. Paths count from the manifest's folder."""
+    source = as_source(given)
+    source.require_within(MANIFEST, executor)
+    lines = _lines(source)
+    start = next((at for at, (_, line) in enumerate(lines) if re.search(r"\bkind\b", line, re.I)), None)
+    if start is None:
+        raise source.error("a manifest needs a header with the columns `kind` and `path`, and may have options")
+    separator = next((mark for mark in "\t;," if mark in lines[start][1]), SPACES)
+    header = [cell.lower() for cell in split(lines[start][1], separator)]
+    sources = []
+    for number, line in lines[start + 1 :]:
+        cells = split(line, separator)
+        row = {heading: cell for heading, cell in zip(header, cells) if cell and not re.fullmatch(_REMARKS, heading)}
+        kind, path = plain(row.pop("kind", "")), row.pop("path", "")
+        if kind not in kinds or not path or any(cells[len(header) :]):
+            raise source.error(
+                f"a row needs a kind ({', '.join(kinds)}) and a path, and no cell without a heading", number
+            )
+        sources.append(
+            InputFile(str(Path(source.path).parent / path), kind, checked(row, f"{source.path}, line {number}"))
+        )
+    return sources

@@ -1,0 +1,268 @@
+"""The table reader under every format."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, islice, repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gopredict.compute.executor import Executor
+from gopredict.errors import UserError, examples
+from gopredict.io.readers.grid import as_numbers, cell_grid, coded
+from gopredict.io.readers.layout import MISSING, SEPARATORS, SPACES, detect_layout, plain, split, unquoted
+from gopredict.io.readers.limits import Filler
+from gopredict.io.readers.numbers import exact_number, parse_numbers
+from gopredict.io.readers.options import choice, flag
+from gopredict.io.readers.source import Source
+from gopredict.model.records import Records
+
+MAX_COLUMNS = 100_000
+_WIDE = 2000  # columns of numbers from which one grid of cells is faster than pandas' parser
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 400, 300_000
+_BLANK = re.compile(r'[\s,;"]*')
+_SURPLUS = "\0surplus"
+_NOT_A_NUMBER = "\x1f"  # text to pandas, and blank once stripped
+Code = Callable[[str], float]
+
+
+class Table:
+    """A source whose layout is known. `skip` is a pattern for further lines that hold no data.
+
+    With `exact`, numbers are read to the last bit, which is slow.
+    """
+
+    def __init__(self, source: Source, executor: Executor | None = None, skip: str = "", exact: bool = False) -> None:
+        self.source = source
+        self.executor = executor or Executor()
+        self._not_data = re.compile(rf'^(?:[ \t,;]*"?(?:[#!](?!N/A)|```){"|" + skip if skip else ""}).*', re.M)
+        self._skips_more = bool(skip)
+        self._exact = exact
+        self.comments: list[str] = []
+        self.first_lines = lines = list(self._first_lines())
+        if not lines:
+            raise source.error("holds no data rows")
+        separator = choice(source, "separator", SEPARATORS)
+        above = self.comments[-1] if self.comments else ""
+        self.layout = detect_layout(lines, above, separator, flag(source, "header"))
+        self._check_width(self.layout.width)
+        if not self.layout.columns:
+            raise source.error("holds no data rows")
+
+    def _check_width(self, width: int) -> None:
+        if width > MAX_COLUMNS:
+            raise self.source.error(f"has {width:,} columns; the limit is {MAX_COLUMNS:,}")
+
+    def _first_lines(self) -> Iterator[tuple[int, str]]:
+        count, size, skipped = 0, 0, Filler(self.source.path)
+        for first, chunk in self.source.chunks():
+            for number, match in enumerate(re.finditer(r".*\n|.+", chunk), first):
+                line = match[0].removesuffix("\n")
+                if self._not_data.match(line):
+                    skipped.add(1, len(line))
+                    self.comments += [line] if count == 0 else []
+                elif not _BLANK.fullmatch(line):
+                    # Finding the layout of far too many columns would itself take long.
+                    if line.count(mark := next((mark for mark in "\t;," if mark in line), SPACES)) > MAX_COLUMNS:
+                        self._check_width(len(split(line, mark)))
+                    yield number, line
+                    count, size = count + 1, size + len(line)
+                    if count == _SAMPLE_LINES or (size > _SAMPLE_CHARACTERS and count > 12):
+                        return
+
+    def chosen_columns(self) -> list[int]:
+        """The columns named or numbered (from 1) in the source's `columns` option."""
+        chosen = []
+        headed: dict[str, list[int]] = {}
+        for column in self.layout.columns:
+            headed.setdefault(self.layout.plain_headings[column], []).append(column)
+        for item in filter(None, self.source.options.get("columns", "").split(",")):
+            found = [int(item) - 1] if item.isdecimal() else headed.get(plain(item) or "-", [])
+            if len(found) != 1 or not 0 <= found[0] < self.layout.width:
+                raise self.source.error(f"has no single column {item!r}; it has {self.describe_columns()}")
+            chosen += found
+        if len(set(chosen)) < len(chosen):
+            raise self.source.error("the option `columns` names a column twice")
+        return chosen
+
+    def describe_columns(self) -> str:
+        layout = self.layout
+        return examples((f"{c + 1} ({layout.heading(c) or layout.cells(c)[0]})" for c in layout.columns), 12)
+
+    def read(
+        self,
+        kind: str,
+        text: Mapping[str, int],
+        numbers: Mapping[str, int] | None = None,
+        optional: tuple[str, ...] = (),
+        ragged: bool = False,
+        code: Code | None = None,
+    ) -> Records:
+        """The given columns under the given names. Rows that lack a text cell that is not optional are dropped.
+
+        Cells of number columns that are not numbers become NaN, and `options["unreadable"]` has their lines.
+        With `code`, that function gives each of these cells its number.
+        """
+        numbers = dict(numbers or {})
+        # Where a space or a comma separates, a surplus cell means that the others may have shifted.
+        text = dict(text) if ragged else {**text, _SURPLUS: self.layout.width}
+        frame = self._parse(text, numbers, code)
+        # Records would make a category of each number column that is still text.
+        records = Records(self.source.name, kind, frame[list(text)], self.source.path, reports=self.source.reports)
+        records.table = frame
+        self._drop_non_rows(records, text, numbers)
+        if not ragged:
+            records.drop(records.each(_SURPLUS, bool, bool), "malformed: more cells than the first rows have")
+            records.table = records.table.drop(columns=_SURPLUS)
+        for column in text.keys() - {*optional, _SURPLUS}:
+            records.drop(records.each(column, "".__eq__, bool), "malformed: a cell is missing")
+        if 2 * len(records.table) <= records.rows:
+            line = min((int(lines[0]) for lines in records.dropped.values()), default=None)
+            cause = "most rows do not fit the table's layout" if records.rows else "holds no data rows"
+            raise self.source.error(cause, line)
+        self._convert_numbers(records, list(numbers))
+        return records
+
+    def _parse(self, text: dict[str, int], numbers: dict[str, int], code: Code | None) -> pd.DataFrame:
+        as_grid = code is not None or len(numbers) >= _WIDE
+
+        def parse(run: list[tuple[int, str]]) -> pd.DataFrame:
+            first, chunk = self._data_lines(run[0][0], "".join(chunk for _, chunk in run))
+            if as_grid:
+                return self._parse_grid(first, chunk, text, numbers, code)
+            return self._parse_chunk(first, chunk, text, numbers)
+
+        parts: list[pd.DataFrame] = []
+        size, chunks = 0, self.source.chunks()
+        for part in self.executor.local.map(parse, ([chunk] for chunk in chunks) if as_grid else _runs(chunks)):
+            parts.append(part)
+            size += len(part) * (8 + 4 * len(text) + (4 if code else 8) * len(numbers))
+            self.source.require_memory(3 * size, self.executor)
+        frame = pd.concat([part.drop(columns=list(text)) for part in parts])
+        names = {name: _united([part[name].array for part in parts]) for name in text}
+        return pd.concat([frame, pd.DataFrame(names, frame.index)], axis=1)
+
+    def _data_lines(self, first: int, chunk: str) -> tuple[int, str]:
+        if (skipped := self.layout.first_line - first) > 0:
+            chunk, first = "".join(chunk.split("\n", skipped)[skipped:]), self.layout.first_line
+        if self._skips_more or "#" in chunk or "!" in chunk or "`" in chunk:
+            chunk = self._not_data.sub("", chunk)
+        return first, chunk
+
+    def _parse_grid(
+        self, first: int, chunk: str, text: dict[str, int], numbers: dict[str, int], code: Code | None
+    ) -> pd.DataFrame:
+        lines = {at: line for at, line in enumerate(chunk.split("\n"), first) if line and not _BLANK.fullmatch(line)}
+        width = max([*text.values(), *numbers.values()]) + 1
+        self.source.require_memory(32 * len(lines) * width, self.executor)
+        try:
+            cells = cell_grid(list(lines.values()), self.layout.separator, width)
+        except csv.Error:
+            raise self._open_quote(first, chunk) from None
+        block = cells.take(list(numbers.values()), axis=1)
+        frame = coded(block, code) if code else as_numbers(block)
+        frame.columns = pd.Index(list(numbers))[frame.columns]
+        names = pd.DataFrame({name: pd.Categorical(cells[:, column]) for name, column in text.items()})
+        return pd.concat([frame, names], axis=1).set_axis(np.array(list(lines), np.int64))
+
+    def _open_quote(self, first: int, chunk: str) -> UserError:
+        odd = next((at for at, line in enumerate(chunk.split("\n")) if line.count('"') % 2), 0)
+        return self.source.error("a quote opens and does not close on its line: remove it", first + odd)
+
+    def _parse_chunk(self, first: int, chunk: str, text: dict[str, int], numbers: dict[str, int]) -> pd.DataFrame:
+        separator, columns = self.layout.separator, {**text, **numbers}
+        # A made-up header as wide as needed makes pandas pad short rows, and a made-up first row keeps it
+        # from reading a column of identifiers such as 007 as numbers.
+        width, textual = range(max(columns.values()) + 1), set(text.values())
+        if len(width) > 16:
+            # Blank and short lines are padded too, so a wide table's text does not bound its cells.
+            self.source.require_memory(16 * chunk.count("\n") * len(width), self.executor)
+        header = separator.join(map(str, width))
+        header += "\n" + separator.join(_NOT_A_NUMBER if column in textual else "0" for column in width)
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(f"{header}\n{chunk}".encode()),
+                sep=r"\s+" if separator == SPACES else separator,
+                usecols=list(set(columns.values())),
+                index_col=False,
+                dtype={str(column): "category" for column in text.values()},
+                keep_default_na=False,
+                na_values={str(column): MISSING for column in numbers.values()},
+                quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL,
+                skipinitialspace=separator != "\t",
+                skip_blank_lines=False,
+                low_memory=False,
+                converters={str(column): exact_number for column in numbers.values() if self._exact},
+            )
+        except pd.errors.ParserError:
+            frame = None
+        if frame is None or ('"' in chunk and len(frame) <= chunk.count("\n")):
+            raise self._open_quote(first, chunk)
+        frame = frame.iloc[1:][[str(column) for column in columns.values()]].set_axis(list(columns), axis=1)
+        return frame.set_axis(pd.RangeIndex(first, first + len(frame)))
+
+    def _drop_non_rows(self, records: Records, text: dict[str, int], numbers: dict[str, int]) -> None:
+        """Blank lines, comments and repeats of the header are not rows, so they are not counted as dropped."""
+        blank = np.ones(len(records.table), bool)
+        repeated = np.full(len(records.table), self.layout.header is not None)
+        for name, column in text.items():
+            blank &= records.each(name, "".__eq__, bool)
+            repeated &= records.each(name, self.layout.heading(column).__eq__, bool)
+        if blank.any() and numbers:
+            blank[blank] = records.table.loc[blank, list(numbers)].isna().all(axis=1).to_numpy()
+        if (skipped := blank | repeated).any():
+            records.table = records.table[~skipped]
+        records.rows = len(records.table)
+
+    def _convert_numbers(self, records: Records, columns: list[str]) -> None:
+        frame = records.table
+        dtypes = frame.dtypes.to_dict()
+        textual = [column for column in columns if dtypes[column].kind not in "fiu"]
+        unreadable: dict[str, Any] = {}
+        if textual:
+            cells = frame[textual].to_numpy(object).ravel("F")
+            values, bad = parse_numbers(pd.Series(cells, np.tile(frame.index, len(textual)), object), self.source)
+            converted = pd.DataFrame(values.reshape(len(textual), -1).T, frame.index, textual)
+            # The copy joins all the numbers in one block, which is then cheap to put in order.
+            joined = pd.concat([frame.drop(columns=textual), converted], axis=1).copy()
+            records.table = joined[list(dict.fromkeys([*columns, *dtypes]))]
+            masks = zip(textual, bad.reshape(len(textual), -1))
+            unreadable = {column: frame.index.to_numpy()[mask] for column, mask in masks if mask.any()}
+        records.options["unreadable"] = unreadable
+
+
+def _runs(chunks: Iterator[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
+    """Short runs first, so that a small file keeps all threads busy; then long ones, since each run pays again for
+    every distinct name."""
+    for length in chain((1, 1, 2, 2), repeat(5)):
+        if not (run := list(islice(chunks, length))):
+            return
+        yield run
+
+
+def _united(parts: list[pd.Categorical]) -> pd.Categorical:
+    """Strips quotes and spaces, and reads a cell that a short row lacks as blank."""
+    spellings = [np.append(part.categories.to_numpy(object), "") for part in parts]
+    spelled, raw = pd.factorize(np.concatenate(spellings))
+    tidied, distinct = pd.factorize(np.array([unquoted(value).replace("\t", " ") for value in raw.tolist()], object))
+    maps = np.split(
+        tidied.astype(np.int16 if len(distinct) < 2**15 - 1 else np.int32)[spelled], np.cumsum([*map(len, spellings)])
+    )
+    codes = np.concatenate([own[part.codes] for own, part in zip(maps, parts)])
+    return pd.Categorical.from_codes(codes, distinct, validate=False)
+
+
+def recode(cells: pd.Categorical, values: list[str]) -> pd.Categorical:
+    """The cells with new, possibly equal, values for their categories."""
+    codes, distinct = pd.factorize(np.array([*values, ""], object))
+    return pd.Categorical.from_codes(codes.astype(np.int32)[cells.codes], distinct, validate=False)
+
+
+def rewrite(records: Records, column: str, convert: Any, into: str = "") -> None:
+    """Apply a function to each distinct value of a text column."""
+    cells = records.table[column].array
+    values = [convert(value) for value in cells.categories.tolist()]
+    records.table = records.table.assign(**{into or column: recode(cells, values)})

@@ -1,0 +1,52 @@
+"""Tables as tab-separated text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+# A spreadsheet would run such a cell as a formula or take it for the start of a long one, and a reader for a comment.
+ESCAPED = re.compile(r"""'*[=+\-@"#!`]""")
+_ROWS_AT_ONCE = 100_000
+
+
+def tsv_text(blocks: Iterable[Any]) -> Iterator[str]:
+    """Each block is a DataFrame or a dict of columns, all with the same headings."""
+    header = True
+    for block in blocks:
+        names, columns = zip(*block.items()) if len(block.keys()) else ((), ())
+        if header:
+            yield "\t".join(map(as_text, map(str, names))) + "\n"
+            header = False
+        columns = tuple(column if isinstance(column, list) else np.asarray(column) for column in columns)
+        for start in range(0, len(columns[0]) if columns else 0, _ROWS_AT_ONCE):
+            cells = [_cells(column[start : start + _ROWS_AT_ONCE]) for column in columns]
+            yield "\n".join(map("\t".join, zip(*cells))) + "\n"
+
+
+def as_text(cell: str) -> str:
+    """The cell, with the apostrophe that keeps it text. Our readers take that off again."""
+    cell = cell.replace("\t", " ").replace("\n", " ").replace("\r", " ")
+    return "'" + cell if ESCAPED.match(cell) else cell
+
+
+def _cells(column: Any) -> list[str]:
+    kind = "O" if isinstance(column, list) else column.dtype.kind
+    if kind == "f":
+        # Enough digits to read back as the same number.
+        texts = map("%.9g".__mod__ if column.dtype == np.float32 else repr, column.tolist())
+        return ["NA" if text == "nan" else text.removesuffix(".0") for text in texts]
+    if kind == "b":
+        return ["yes" if value else "no" for value in column.tolist()]
+    if kind in "iu":
+        return list(map(str, column.tolist()))
+    values = column if isinstance(column, list) else column.tolist()
+    spelled = {value: _cell(value) for value in set(values)}
+    return [spelled[value] for value in values]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, int | float | np.number | np.bool_):
+        return _cells(np.array([value]))[0]
+    return "NA" if value is None else as_text(str(value))

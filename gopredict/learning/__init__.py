@@ -1,1 +1,0 @@
-"""Scores from supervised models: the learned ranker, and the logistic regression that it is compared with."""

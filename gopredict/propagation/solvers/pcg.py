@@ -1,0 +1,117 @@
+"""The default solver: conjugate gradients with a symmetric Gauss-Seidel preconditioner.
+
+With S the diagonal of A and M its lower triangle, A = M + M' - S. Eisenstat's form of the iteration needs only
+one sweep through M and one through M' a step, so the preconditioner is free, and it halves the steps of Jacobi's.
+"""
+
+import numpy as np
+
+from gopredict.compute.jit import kernel
+from gopredict.compute.lanes import WIDTH, larger, load, splat, store
+from gopredict.compute.panels import empty_panel
+from gopredict.model.arrays import Array, ratio
+from gopredict.model.scores import Effort
+from gopredict.propagation.solvers.convergence import account
+from gopredict.propagation.solvers.operator import LOWER, UPPER, Operator, support
+from gopredict.settings import SolveSettings
+
+_RESTARTS = 8
+_VECTOR_FLOPS = 18
+
+
+def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Array, Effort]:
+    """Solve a panel. Each column stops by its own test, and starts again if its true residual is too large."""
+    size, dtype = len(targets), targets.dtype
+    solution, residual, direction, backward, forward = (empty_panel(size, dtype) for _ in range(5))
+    solution.fill(0)
+    sums = np.empty((2, WIDTH), dtype)
+    iterations, products = np.zeros(WIDTH, int), np.zeros(WIDTH)
+    unsolved: Array = np.ones(WIDTH, bool)
+    remainder = targets
+
+    def step(alpha: Array) -> tuple[Array, Array]:
+        _advance(alpha.astype(dtype)[None], operator.diagonal, backward, forward, solution, residual, sums)
+        return sums[0].copy(), sums[1].copy()
+
+    for _ in range(_RESTARTS):
+        # With nothing in `backward`, a forward sweep and a step of -1 put M^-1 b into the residual.
+        backward.fill(0)
+        residual.fill(0)
+        direction[:] = remainder
+        _sweep_forward(*operator.matrix, operator.diagonal, direction, backward, forward, sums)
+        residual_norm_sq, worst = step(-1.0 * unsolved)
+        products += 1.5 * (unsolved & (worst > 0))
+        active = unsolved & (worst > 0)
+        beta: Array = np.zeros(WIDTH)
+        while (active := active & (iterations < settings.max_iterations)).any():
+            _sweep_backward(
+                *operator.matrix, operator.diagonal, beta.astype(dtype)[None], residual, direction, backward
+            )
+            _sweep_forward(*operator.matrix, operator.diagonal, direction, backward, forward, sums)
+            previous, (residual_norm_sq, worst) = residual_norm_sq, step(active * ratio(residual_norm_sq, sums[0]))
+            iterations += active
+            active &= worst > settings.tolerance
+            beta = active * ratio(residual_norm_sq, previous)
+        remainder = operator.times(solution)
+        _subtract_from(targets, remainder, sums)
+        if not (unsolved := ~(sums[1] <= settings.tolerance)).any():
+            break
+    flops = (iterations + products) @ operator.product_flops + _VECTOR_FLOPS * size * iterations.sum()
+    return solution, account(sums[1], sums[0], iterations, flops, settings)
+
+
+@kernel
+def _sweep_backward(
+    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
+    beta: Array, residual: Array, direction: Array, backward: Array,
+) -> None:  # fmt: skip
+    """The new direction p, and backward = M'^-1 p."""
+    for gene in range(len(diagonal) - 1, -1, -1):
+        p = load(diagonal, gene) * load(residual, gene) + load(beta, 0) * load(direction, gene)
+        store(direction, gene, p)
+        above = support(starts, indices, data, strengths, gene, UPPER, backward)
+        store(backward, gene, (p + above) / load(diagonal, gene))
+
+
+@kernel
+def _sweep_forward(
+    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
+    direction: Array, backward: Array, forward: Array, sums: Array,
+) -> None:  # fmt: skip
+    """forward = M^-1 (p - S backward), so that backward + forward is the transformed matrix times p."""
+    curvature = splat(diagonal, 0)
+    for gene in range(len(diagonal)):
+        p = load(direction, gene)
+        below = support(starts, indices, data, strengths, gene, LOWER, forward)
+        product = (p + below) / load(diagonal, gene)
+        store(forward, gene, product - load(backward, gene))
+        curvature = curvature + p * product
+    store(sums, 0, curvature)
+
+
+@kernel
+def _advance(
+    alpha: Array, diagonal: Array, backward: Array, forward: Array, solution: Array, residual: Array, sums: Array
+) -> None:
+    zero = residual_norm_sq = worst = splat(diagonal, 0)
+    alpha = load(alpha, 0)
+    for gene in range(len(diagonal)):
+        store(solution, gene, load(solution, gene) + alpha * load(backward, gene))
+        r = load(residual, gene) - alpha * (load(backward, gene) + load(forward, gene))
+        store(residual, gene, r)
+        z = load(diagonal, gene) * r
+        residual_norm_sq, worst = residual_norm_sq + z * r, larger(larger(z, zero - z), worst)
+    store(sums, 0, residual_norm_sq)
+    store(sums, 1, worst)
+
+
+@kernel
+def _subtract_from(targets: Array, product: Array, sums: Array) -> None:
+    """Turn Ax into b - Ax, with each column's sum of squares and largest size. A NaN reaches both."""
+    zero = squares = worst = splat(targets, 0)
+    for gene in range(len(targets)):
+        r = load(targets, gene) - load(product, gene)
+        store(product, gene, r)
+        squares, worst = squares + r * r, larger(larger(r, zero - r), worst)
+    store(sums, 0, squares)
+    store(sums, 1, worst + zero * squares)

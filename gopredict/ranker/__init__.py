@@ -1,0 +1,1 @@
+"""The learned ranker: feature providers, training and calibration."""

@@ -1,0 +1,27 @@
+"""The last step of each named method: from a composite and a bias to scores."""
+
+from gopredict.compute.executor import Executor
+from gopredict.model.annotations import Annotations
+from gopredict.model.bias import Bias
+from gopredict.model.networks import Composite, Networks
+from gopredict.model.scores import Scores
+from gopredict.propagation.baselines import baseline_job
+from gopredict.propagation.solve import solve_job
+from gopredict.settings import Method
+
+
+def score_with(
+    method: Method, train: Annotations, networks: Networks, bias: Bias, composite: Composite, executor: Executor
+) -> Scores:
+    """The scores may be streamed: save them, or call `collected()`."""
+    if method.scorer == "learned":
+        from gopredict.ranker.rerank import rerank
+
+        return rerank(train, networks, bias, composite, method.solve, method.learning, executor)
+    if method.scorer == "logistic":
+        from gopredict.propagation.logistic import logistic_job
+
+        return logistic_job(composite, bias).run(executor)
+    if method.scorer == "propagation":
+        return solve_job(composite, bias, method.solve).run(executor)
+    return baseline_job(method.scorer, composite, bias).run(executor)

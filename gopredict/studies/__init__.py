@@ -1,0 +1,1 @@
+"""Measurements: evaluate, compare, tune and ads."""

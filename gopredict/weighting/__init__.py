@@ -1,1 +1,0 @@
-"""Network weights, and the composite network."""
