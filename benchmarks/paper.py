@@ -1,4 +1,4 @@
-"""The draft's comparisons, on the four tasks, in the novel and the test setting."""
+"""The comparisons of Youngs et al., on the four tasks, in the novel and the test setting."""
 
 import pandas as pd
 

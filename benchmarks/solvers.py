@@ -1,4 +1,4 @@
-"""The draft's Table 3: flops, residual and time of the three solvers."""
+"""Table 3 of Youngs et al.: flops, residual and time of the three solvers."""
 
 import time
 

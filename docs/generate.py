@@ -1,10 +1,13 @@
 """Write the pages that follow from the code: python docs/generate.py. A test checks that they are current."""
 
+import dataclasses
 import inspect
+import re
 from pathlib import Path
 
 import click
 
+import gopredict as gp
 from gopredict.cli import COMMANDS, main
 from gopredict.evaluation.metrics.choice import all_metrics
 from gopredict.io.artifacts.schema import KINDS, Each, JsonList, Numbers, OneOf, Record
@@ -69,11 +72,28 @@ def schema():
         yield f"### {kind}\n\n| Path | Stored as |\n|---|---|\n" + "".join(rows)
 
 
+def reference():
+    for name in sorted(gp.__all__, key=lambda name: (name[0].isupper(), name)):
+        value = getattr(gp, name)
+        if isinstance(value, dict):
+            yield f"### `{name}`\n\n" + "".join(f"- `{key}`: {one.help}\n" for key, one in value.items())
+            continue
+        call = "" if value is gp.UserError else f"`{name}({', '.join(parameters(value))})`\n\n"
+        text = re.sub(r"^    (\w+): ", r"- `\1`: ", inspect.getdoc(value).replace("Args:\n", ""), flags=re.M)
+        yield f"### `{name}`\n\n{call}{text}\n".replace("Returns:\n    ", "Returns: ").replace("\n    ", "\n")
+
+
+def parameters(function):
+    for one in inspect.signature(function).parameters.values():
+        default = getattr(one.default, "name", one.default) if dataclasses.is_dataclass(one.default) else one.default
+        yield one.name if default is one.empty else f"{one.name}={default!r}"
+
+
 def page(name, parts):
     return (DOCS / name).read_text().partition(MARK)[0] + MARK + "".join("\n" + part for part in parts)
 
 
-PAGES = {"commands.md": commands, "metrics.md": metrics, "artifacts.md": schema}
+PAGES = {"commands.md": commands, "metrics.md": metrics, "artifacts.md": schema, "api.md": reference}
 
 if __name__ == "__main__":
     for name, parts in PAGES.items():

@@ -26,7 +26,7 @@ def at_ranks(ranks, genes):
     ("ranks", "genes", "roc", "pr"),
     [([1, 500], 2000, 0.8754, 0.7510), ([20, 21], 2000, 0.9905, 0.0613), ([500], 10000, 0.9501, 0.0020)],
 )
-def test_table_1_a_and_b_of_the_draft(ranks, genes, roc, pr):
+def test_table_1_a_and_b_of_youngs_et_al(ranks, genes, roc, pr):
     found = at_ranks(ranks, genes)
     assert (found.auc_roc()[0], found.auc_pr()[0]) == pytest.approx((roc, pr), abs=5e-5)
 
@@ -35,7 +35,7 @@ def test_table_1_a_and_b_of_the_draft(ranks, genes, roc, pr):
     ("a", "b", "pr", "tops"),
     [([3, 12], [500, 600, 1100], 0.1471, [0.25, 0.50, 0.833]), ([4, 11], [50, 60, 110], 0.1293, [0.25, 0.833, 1])],
 )
-def test_table_1_c_and_d_of_the_draft(a, b, pr, tops):
+def test_table_1_c_and_d_of_youngs_et_al(a, b, pr, tops):
     both = Ranking.joined([at_ranks(a, 6000), at_ranks(b, 6000)])
     assert both.auc_pr().mean() == pytest.approx(pr, abs=5e-5)
     assert [both.top(cutoff).mean() for cutoff in (10, 100, 1000)] == pytest.approx(tops, abs=5e-4)
