@@ -12,9 +12,9 @@ from .io.readers.edges import read_edges as read_edges
 from .io.readers.labels import read_gene_sets as read_gene_sets, read_labels as read_labels
 from .io.readers.lists import (
     read_named_numbers as read_named_numbers,
-    read_names as read_names,
     read_weights as read_weights,
 )
+from .io.readers.name_lists import read_names as read_names
 from .io.readers.obo import read_ontology as read_ontology
 from .io.readers.predictions import read_gold_standard as read_gold_standard, read_predictions as read_predictions
 from .io.readers.profiles import read_profiles as read_profiles

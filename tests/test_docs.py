@@ -92,6 +92,8 @@ def test_the_schema_page_matches_what_is_written(artifacts, kind):
     def stored(group, prefix=""):
         yield from ((prefix + name, "JSON attribute") for name in group.attrs if name not in (*HEADER, "checksum"))
         for name, item in group.items():
+            if name.isdecimal() and name != "0":
+                continue  # the page shows the first of a list
             if isinstance(item, h5py.Dataset):
                 element = "text" if item.dtype.kind == "O" else item.dtype.name
                 yield prefix + name, element + ["", " vector", " matrix"][item.ndim]

@@ -11,7 +11,8 @@ from worlds import gaf_row
 
 import gopredict as gp
 from gopredict.evidence.kinds import SOURCE_KINDS
-from gopredict.io.readers.lists import read_manifest, read_named_numbers, read_names
+from gopredict.io.readers.lists import read_manifest, read_named_numbers
+from gopredict.io.readers.name_lists import read_names
 from gopredict.io.readers.predictions import read_gold_standard
 
 

@@ -141,7 +141,7 @@ def test_probes_map_through_an_alias_table(source):
         (gp.read_edges, "A\tB\t0.5\t3\nB\tC\t0.1\t4\n", "unclear which column"),
         (gp.read_edges, "gene_a\tgene_b\tpvalue\nA\tB\t0.05\n", "unclear which column"),
         (gp.read_edges, zipped(one=CLEAN, two=CLEAN), "member="),
-        (gp.read_edges, CLEAN.encode("utf-16"), "UTF-8"),
+        (gp.read_edges, CLEAN.encode() + bytes(9), "NUL bytes"),
         (gp.read_edges, "# nothing\n", "no data rows"),
     ],
 )

@@ -7,7 +7,8 @@ import pytest
 from test_inputs_tables import CLEAN, matrix, source  # noqa: F401
 
 import gopredict as gp
-from gopredict.io.readers.lists import read_named_numbers, read_names, read_weights
+from gopredict.io.readers.lists import read_named_numbers, read_weights
+from gopredict.io.readers.name_lists import read_names
 
 # ruff: noqa: F811
 

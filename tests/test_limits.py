@@ -70,7 +70,7 @@ def test_ancestors_must_fit_in_memory(source):
 
 
 LISTS = [
-    (lists.read_names, lists, "NAMES", "A\nB\n"),
+    (gp.read_names, name_lists, "NAMES", "A\nB\n"),
     (lists.read_weights, lists, "NAMED_NUMBERS", "A\t1\nB\t2\n"),
     (partial(lists.read_manifest, kinds=SOURCE_KINDS), lists, "MANIFEST", "kind\tpath\nedges\ta\n"),
     (gp.read_attributes, gmt, "GMT", "x\tna\tA\ny\tna\tA\tB\nz\tna\tA\tB\tC\n"),
@@ -90,7 +90,7 @@ def test_lists(source, monkeypatch, read, module, name, text):
 @pytest.mark.parametrize("filler", ["\n", "#\n", ",,\n"])
 @pytest.mark.parametrize(
     ("read", "start"),
-    [(gp.read_edges, ""), (gp.read_edges, "A\tB\n" * 500), (gp.read_ontology, chain(2)), (lists.read_names, "A\n")],
+    [(gp.read_edges, ""), (gp.read_edges, "A\tB\n" * 500), (gp.read_ontology, chain(2)), (gp.read_names, "A\n")],
     ids=["before rows", "after rows", "ontology", "list"],
 )
 def test_endless_filler(source, read, start, filler):

@@ -80,15 +80,17 @@ def command(
         for given in predictions
         for name, file in given.inside("**/*").items()
     }
+    known = read.load(train, "annotations") if train else None
+    ontology, tables = read.optional(gp.read_ontology, obo), read.alias_tables(ids)
     results = gp.evaluate(
         {name: read.predictions(file) for name, file in files.items()},
         read.later(truth),
-        read.load(train, "annotations") if train else None,
+        known,
         replace(settings, cafa=cafa if as_cafaeval else None),
         read.optional(gp.read_named_numbers, ia),
         read.optional(gp.read_gold_standard, gold),
         executor,
-        ontology=read.optional(gp.read_ontology, obo),
-        ids=read.alias_tables(ids),
+        ontology=ontology,
+        ids=tables,
     )
     write.study(folder, results)

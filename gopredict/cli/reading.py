@@ -25,6 +25,11 @@ _TUNED = {"pseudocount", "growth", "mu"}
 
 
 class Reader(Inputs):
+    def __exit__(self, *failure: Any) -> Any:
+        if failure[0] is None:
+            self.warn_of_circles("gaf", list(SOURCE_KINDS))
+        return super().__exit__(*failure)
+
     def names(self, file: InputFile | None) -> list[str]:
         return self.optional(gp.read_names, file) or []
 
@@ -32,9 +37,11 @@ class Reader(Inputs):
         return [self.text(gp.read_aliases, file) for file in files]
 
     def annotations(self, files: LabelFiles, genes: Sequence[str]) -> Annotations:
-        evidence, labels = gp.Evidence(files.evidence, files.exclude_evidence), self.text(gp.read_labels, files.gaf)
-        ontology = self.optional(gp.read_ontology, files.obo)
-        return gp.annotate(labels, ontology, self.alias_tables(files.ids), evidence, files.key, genes)
+        evidence = gp.Evidence(files.evidence, files.exclude_evidence)
+        ontology, ids = self.optional(gp.read_ontology, files.obo), self.alias_tables(files.ids)
+        return self.learned(
+            gp.annotate(self.text(gp.read_labels, files.gaf), ontology, ids, evidence, files.key, genes)
+        )
 
     def sources(self, files: Sequence[InputFile]) -> Iterator[Records]:
         """Each file's role is its kind, or `manifest`."""
@@ -47,7 +54,7 @@ class Reader(Inputs):
                 yield from SOURCE_KINDS[file.role].read(self.source(file), self.executor)
 
     def networks(self, files: Sequence[InputFile]) -> Networks:
-        return _united([self.open(file, "networks") for file in files])
+        return self.learned(_united([self.open(file, "networks") for file in files]))
 
     def later(self, file: InputFile | None) -> Later | None:
         """A truth, as any label format or as an artifact."""

@@ -25,6 +25,7 @@ def united(parts: Sequence[Networks]) -> Networks:
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UserError(f"two networks are called {repeated[0]!r}: give one another name with FILE:name=NAME")
     aliases = Aliases.of(entry for part in parts for entry in part.aliases.entries())
+    aliases = aliases.with_notes(note for part in parts for note in part.aliases.each_note())
     namings = [
         part.genes if part.anchored else renamed(part.genes, Aliases(), aliases, Tier.NAME, Tier.SYNONYM)
         for part in parts
@@ -48,6 +49,7 @@ def named_as(networks: Networks, genes: list[str], aliases: Aliases) -> Networks
     stack = _moved(networks, positions(own, universe), len(universe))
     renames = dict(zip(networks.genes, own))
     known = aliases.extended((name, renames.get(gene, gene), tier) for name, gene, tier in networks.aliases.entries())
+    known = known.with_notes((renames.get(gene, gene), *note) for gene, note in networks.aliases.described.items())
     return replace(networks, genes=universe, aliases=known, stack=stack, anchored=True)
 
 

@@ -13,13 +13,14 @@ _ZERO = 1e-6
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Consecutive rows of one source's network, before it is made symmetric."""
+    """Consecutive rows of one source's network, before it is made symmetric. An edge list `offered` this many edges."""
 
     source: int
     rows: Array
     counts: Array
     genes: Array
     weights: Array
+    offered: int = 0
 
 
 def strongest_of_block(source: int, block: Array, first_row: int, top_k: int) -> Neighbours:
@@ -106,7 +107,7 @@ def _select(block: Array, maxima: Array, floors: Array, first_row: int, top_k: i
 
 
 @kernel
-def _select_edges(a: Array, b: Array, given: Array, size: int, top_k: int) -> tuple[Array, Array, Array]:
+def _select_edges(a: Array, b: Array, given: Array, size: int, top_k: int) -> tuple[Array, Array, Array, int]:
     ends = np.zeros(size + 1, np.int64)
     for edge in range(len(a)):
         ends[a[edge] + 1] += 1
@@ -121,14 +122,14 @@ def _select_edges(a: Array, b: Array, given: Array, size: int, top_k: int) -> tu
 
     counts, highest = np.zeros(size, np.int32), np.zeros(size, np.float32)
     found, scratch = np.empty(size + 1, np.int32), np.empty(size, np.float32)
-    start = kept = 0
+    start = kept = offered = 0
     for gene in range(size):
         count = 0
         for at in range(start, ends[gene]):
             found[count] = genes[at]
             count += highest[genes[at]] == 0
             highest[genes[at]] = max(highest[genes[at]], weights[at])
-        start = ends[gene]
+        start, offered = ends[gene], offered + count
         for at in range(count):
             scratch[at] = highest[found[at]]
         cut = _kth_highest(scratch, count, top_k) if count > top_k else np.float32(0)
@@ -138,4 +139,4 @@ def _select_edges(a: Array, b: Array, given: Array, size: int, top_k: int) -> tu
                 kept += 1
                 counts[gene] += 1
             highest[found[at]] = 0
-    return counts, genes[:kept], weights[:kept]
+    return counts, genes[:kept], weights[:kept], offered // 2

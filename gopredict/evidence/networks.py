@@ -154,7 +154,16 @@ class NetworkAssembler:
 
     def assemble(self, results: Iterator[Neighbours]) -> Networks:
         size = len(self.genes)
-        built = {source: _symmetric(list(blocks), size) for source, blocks in groupby(results, lambda r: r.source)}
+        built = {}
+        for source, group in groupby(results, lambda result: result.source):
+            blocks = list(group)
+            built[source] = _symmetric(blocks, size)
+            if (lost := sum(block.offered for block in blocks) - built[source].nnz // 2) > 0:
+                log.info(
+                    "%s: left out %s edges that are among neither gene's strongest (`top_k=`)",
+                    self.names[source],
+                    f"{lost:,}",
+                )
         layers = [built.get(source, compact(csr_array((size, size)))) for source in range(len(self.names))]
         for name, layer in zip(self.names, layers):
             edges, connected = f"{layer.nnz // 2:,}", f"{np.count_nonzero(row_sizes(layer)):,}"

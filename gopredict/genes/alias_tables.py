@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from gopredict.model.aliases import AMBIGUOUS, Aliases, Tier
+from gopredict.model.gene_notes import gene_type
+from gopredict.model.namespaces import ENTREZ, OF_COLUMN, OF_KEYS, PROBE
 from gopredict.model.records import Records
 
 _TIERS = {"key": Tier.TABLE_ID, "symbol": Tier.TABLE_SYMBOL, "id": Tier.TABLE_ID, "synonym": Tier.SYNONYM}
@@ -21,10 +23,9 @@ def with_alias_tables(aliases: Aliases, tables: Iterable[Records]) -> Aliases:
 
 
 def _with_table(aliases: Aliases, records: Records) -> Aliases:
-    rows = records.table[["group", "name", "role"]].astype(object).drop_duplicates()
-    names = rows["name"].unique().tolist()
-    known = pd.DataFrame([aliases.exact.get(name, (AMBIGUOUS, 9)) for name in names], names, ["gene", "tier"])
-    rows = rows.join(known, on="name")
+    is_note = records.table["role"].isin(["description", "type"]).to_numpy()
+    rows = records.table[~is_note].astype(object).drop_duplicates(["group", "name", "role"]).reset_index(drop=True)
+    rows = _with_namespaces(rows, records, aliases)
     rows["role"] = rows["role"].replace(_column_roles(rows, records))
     rows = rows.drop_duplicates(["group", "name", "role"])
     strong = rows["role"] != "synonym"
@@ -36,7 +37,47 @@ def _with_table(aliases: Aliases, records: Records) -> Aliases:
     rows["owner"] = rows["group"].map(attached.combine_first(_own_names(rows, records, aliases)))
     rows["tier"] = rows["role"].map({role: int(tier) for role, tier in _TIERS.items()})
     # A name that groups with different genes share stays in the table, but as ambiguous.
-    return aliases.extended(zip(rows["name"].tolist(), rows["owner"].tolist(), rows["tier"].tolist()))
+    named = aliases.extended(zip(rows["name"].tolist(), rows["owner"].tolist(), rows["tier"].tolist()))
+    owners, notes = dict(zip(rows["group"].tolist(), rows["owner"].tolist())), records.table[is_note]
+    types = {text: gene_type(text) for text in notes["name"][notes["role"] == "type"].unique()}
+    return named.with_notes(
+        (owners[group], types[text], "") if role == "type" else (owners[group], "", text)
+        for group, text, role in zip(*(notes[column].tolist() for column in ("group", "name", "role")))
+        if group in owners
+    )
+
+
+def _with_namespaces(rows: pd.DataFrame, records: Records, aliases: Aliases) -> pd.DataFrame:
+    """With the known `gene` and `tier` of each name, and each bare number under the namespace of its column."""
+    rows = _looked_up(rows, aliases)
+    bare = np.array([name.isdecimal() for name in rows["name"].tolist()], bool)
+    if not bare.any():
+        return rows
+    by_name = rows[~bare & (rows["tier"] < Tier.SYNONYM)].drop_duplicates("group").set_index("group")["gene"]
+    taken = {name.partition(":")[0] for name in rows["name"][~bare].tolist() if ":" in name}
+    # Keys come last: a platform table's probes look like Entrez ids, but another column has the real ones.
+    for (is_key, column), own in rows[bare].groupby([rows["role"] == "key", "column"]):
+        numbers = own["name"].tolist()
+        namespace = aliases.namespace_of(numbers)
+        genes = pd.Series([(aliases.numbered(namespace, number) or [None])[0] for number in numbers], own.index)
+        others = own["group"].map(by_name)
+        agree, compared = (genes == others).sum(), (genes.notna() & others.notna()).sum()
+        if column == PROBE or namespace in taken or genes.isna().all() or 2 * agree < compared:
+            namespace = f"{OF_KEYS}{records.name}" if is_key else f"{OF_COLUMN}{records.name} ({column})"
+        taken.add(namespace)
+        prefix = namespace.replace(":", " ") + ":" * bool(namespace)
+        rows.loc[own.index, "name"] = [prefix + number for number in numbers]
+    return _looked_up(rows, aliases)
+
+
+def _looked_up(rows: pd.DataFrame, aliases: Aliases) -> pd.DataFrame:
+    def known(name: str) -> tuple[str, int]:
+        namespace, _, number = name.rpartition(":")
+        hit = aliases.exact.get(name) or (aliases.numbered(ENTREZ, number) if namespace == ENTREZ else None)
+        return (hit[0], Tier.NAME if hit[0] == number else hit[1]) if hit else (AMBIGUOUS, 9)
+
+    found = [known(name) for name in rows["name"].tolist()]
+    return rows.assign(gene=[gene for gene, _ in found], tier=np.array([tier for _, tier in found], np.int8))
 
 
 def _column_roles(rows: pd.DataFrame, records: Records) -> dict[str, str]:
@@ -47,7 +88,7 @@ def _column_roles(rows: pd.DataFrame, records: Records) -> dict[str, str]:
     if best == "key" and not exact.get("key", 0) and len(columns) == 1:
         keys, others = (rows.loc[rows["role"] == role, "name"] for role in ("key", columns[0]))
         # Probes and numbers map to genes, not the other way round.
-        maps_to_second = others.duplicated().any() or keys.str.fullmatch(r"\d+(_\w+)?").all()
+        maps_to_second = others.duplicated().any() or keys.str.fullmatch(r"(.*:)?\d+(_\w+)?").all()
         best = columns[0] if maps_to_second and records.options.get("two_columns") else best
     return {column: "symbol" if column == best else "id" for column in columns}
 
@@ -81,4 +122,11 @@ def _own_names(rows: pd.DataFrame, records: Records, aliases: Aliases) -> pd.Ser
     for role in (records.options.get("fallback_role"), "symbol"):
         single = rows[rows["role"] == role].drop_duplicates("group", keep=False).set_index("group")["name"]
         keys = single.combine_first(keys)
-    return keys.astype(object)
+
+    def shown(name: str) -> str:
+        """A number needs its namespace only where another gene has that name."""
+        namespace, _, number = name.rpartition(":")
+        is_plain = namespace == ENTREZ or namespace.startswith((OF_KEYS, OF_COLUMN))
+        return number if is_plain and number not in aliases.exact else name
+
+    return keys.map(shown).astype(object)

@@ -9,12 +9,16 @@ import pandas as pd
 
 from gopredict.errors import UserError, examples
 from gopredict.genes.alias_tables import with_alias_tables
-from gopredict.genes.matching import gene_names, match, renamed, themselves
+from gopredict.genes.identity import gene_symbols
+from gopredict.genes.matching import gene_names, match, renamed
 from gopredict.genes.terms import term_positions
+from gopredict.io.readers.table import rewrite
 from gopredict.model.aliases import Aliases, Entry, Tier, require_shared_names
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, positions
 from gopredict.model.evidence import CODES, TRUTH_EVIDENCE, UNSTATED, Evidence
+from gopredict.model.gene_notes import Note, gene_type
+from gopredict.model.namespaces import qualified
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import Records
 from gopredict.model.truth import Truth
@@ -53,7 +57,9 @@ def annotate(
         aliases = _name_genes(labels, ids, key)
     else:
         _rename(labels, gene_names(labels, ["gene"], Aliases()))
-        aliases = with_alias_tables(Aliases.of_names(labels.distinct("gene")), ids)
+        names, namespace = labels.distinct("gene"), labels.options.get("namespace", "")
+        numbers = [(qualified(namespace, name), name, Tier.OBJECT_ID) for name in names if name.isdecimal()]
+        aliases = with_alias_tables(Aliases.of_names(names).extended(numbers).with_notes(_own_notes(labels.table)), ids)
     if genes:
         wanted = set(filter(None, aliases.resolve(genes)))
         require_shared_names("the gene list", genes, labels.origin, labels.distinct("gene"), len(wanted))
@@ -77,16 +83,17 @@ def annotate_later(
     if "object_id" not in labels.table:
         _rename(labels, gene_names(labels, ["gene"], aliases))
     else:
-        keys = list(zip(labels.table["object_id"].tolist(), _symbols(labels).tolist()))
-        by_id, by_symbol = ([(key, key[part]) for key in set(keys)] for part in (0, 1))
-        found = match(aliases, by_id, by_symbol, weakest=Tier.TABLE_ID)
-        labels.table = labels.table.assign(gene=pd.Categorical([found.get(key) or key[1] for key in keys]))
+        objects, of_row = _objects(labels)
+        by_id, by_symbol = (enumerate(objects[column].tolist()) for column in ("qualified", "symbol"))
+        found = match(aliases, by_id, by_symbol, weakest=Tier.TABLE_ID, namespace=labels.options.get("namespace", ""))
+        own = gene_symbols(objects, labels.name, "of_loci" in labels.options).tolist()
+        _set_genes(labels, objects.assign(gene=[found.get(at) or name for at, name in enumerate(own)]), of_row)
     annotations = _assemble(labels, ontology or _flat_ontology(labels), aliases, evidence)
     new = [gene for gene in annotations.genes if gene not in aliases.exact]
     if aliases.table:
         labels.names, labels.matched = len(annotations.genes), len(annotations.genes) - len(new)
-    own = [(gene, gene, Tier.NAME) for gene in new] if aliases.table else _own_aliases(labels.table)
-    return replace(annotations, aliases=aliases.extended(own), sources=[labels.report()])
+    entries = [(gene, gene, Tier.NAME) for gene in new] if aliases.table else _own_aliases(labels.table)
+    return replace(annotations, aliases=aliases.extended(entries), sources=[labels.report()])
 
 
 def as_truth(
@@ -113,24 +120,46 @@ def under_names(given: Later, ontology: Ontology | None, aliases: Aliases, accep
     return replace(own, genes=genes, gene=positions(names, genes)[own.gene], aliases=known, accepted=accepted)
 
 
-def _symbols(labels: Records) -> pd.Series:
-    ids = labels.table["object_id"].astype(object)
-    symbols = labels.table.get("gene", ids).astype(object)
-    return symbols.where(symbols != "", ids)
+def _objects(labels: Records) -> tuple[pd.DataFrame, Array]:
+    """The distinct rows of database, id and symbol, and which of them each row is."""
+    table = labels.table
+    columns = {"database": table.get("database", ""), "id": table["object_id"], "symbol": table.get("gene", "")}
+    groups = pd.DataFrame(columns).astype("category").groupby(list(columns), observed=True)
+    objects = groups.size().rename("count").reset_index().astype(dict.fromkeys(columns, object))
+    usual = labels.options.get("namespace", "")
+    pairs = zip(objects["database"].tolist(), objects["id"].tolist())
+    return objects.assign(qualified=[qualified(own or usual, id) for own, id in pairs]), groups.ngroup().to_numpy()
+
+
+def _set_genes(labels: Records, objects: pd.DataFrame, of_row: Array) -> None:
+    columns = {"gene": "gene", "symbol": "symbol", "object_id": "qualified"}
+    labels.table = labels.table.assign(**{name: pd.Categorical(objects[own])[of_row] for name, own in columns.items()})
 
 
 def _name_genes(labels: Records, ids: Sequence[Records], key: str) -> Aliases:
     """Set the gene column, and gather the file's own aliases and then the tables'."""
-    object_ids, symbols = labels.table["object_id"].astype(object), _symbols(labels)
+    if owners := {child: owner for table in ids for child, owner in table.options.get("owners", {}).items()}:
+        labels.drop(labels.each("object_id", lambda id: owners.get(id) == "", bool), "a complex, not a gene")
+        of_part = labels.each("object_id", owners.__contains__, bool)
+        labels.drop(of_part & labels.table.get("negated", False), "NOT for one isoform only")
+        is_part = labels.each("object_id", owners.__contains__, bool)
+        databases = np.where(is_part, "", labels.table["database"]) if "database" in labels.table else ""
+        rewrite(labels, "object_id", lambda id: owners.get(id, id))
+        labels.table = labels.table.assign(database=pd.Series(databases, labels.table.index, "category"))
+    objects, of_row = _objects(labels)
     if key == "symbol" and "gene" not in labels.table and ids:
         # GPAD and gene2go carry no symbols, so the alias tables give them.
-        found = match(with_alias_tables(Aliases(), ids), themselves(object_ids.unique()), weakest=Tier.TABLE_ID)
-        symbols = object_ids.map(lambda id: found.get(id) or id)
-    names = object_ids if key == "id" else symbols
-    labels.table = labels.table.assign(gene=names.astype("category"), symbol=symbols.astype("category"))
+        named = with_alias_tables(Aliases(), ids)
+        namespace, own = labels.options.get("namespace", ""), objects["qualified"].tolist()
+        found = match(
+            named, enumerate(own), enumerate(objects["id"].tolist()), weakest=Tier.TABLE_ID, namespace=namespace
+        )
+        objects["symbol"] = [found.get(at, "") for at in range(len(own))]
+    by_id = objects.assign(symbol="") if key == "id" else objects
+    _set_genes(labels, objects.assign(gene=gene_symbols(by_id, labels.name, "of_loci" in labels.options)), of_row)
     # Rows are only dropped here: the file's own spelling is the name.
     gene_names(labels, ["gene"], Aliases())
-    return with_alias_tables(Aliases.of(_own_aliases(labels.table)), ids)
+    return with_alias_tables(Aliases.of(_own_aliases(labels.table)).with_notes(_own_notes(labels.table)), ids)
 
 
 def _own_aliases(table: pd.DataFrame) -> Iterator[Entry]:
@@ -138,8 +167,22 @@ def _own_aliases(table: pd.DataFrame) -> Iterator[Entry]:
     for column in tiers.keys() & set(table.columns):
         pairs = pd.DataFrame({"owner": table["gene"], "cell": table[column]}).drop_duplicates()
         for gene, cell in zip(pairs["owner"].tolist(), pairs["cell"].tolist()):
-            names = cell.split("|") if column == "synonyms" else [cell]
-            yield from ((name.strip(), gene, tiers[column]) for name in names if name.strip())
+            # A number among the synonyms could be of any database.
+            names = (
+                [name for name in cell.split("|") if not name.strip().isdecimal()] if column == "synonyms" else [cell]
+            )
+            yield from ((name.strip(), gene, tiers[column]) for name in names if name.strip() not in ("", "-"))
+
+
+def _own_notes(table: pd.DataFrame) -> Iterator[Note]:
+    """Of a gene's accessions, that with most rows describes it."""
+    notes = pd.DataFrame({column: table.get(column, "") for column in ("gene", "type", "description")}).astype(
+        "category"
+    )
+    counts = notes.groupby(list(notes), observed=True).size().rename("count").reset_index()
+    counts = counts.astype(dict.fromkeys(notes, object)).sort_values(["count", "description"], ascending=[False, True])
+    types = {text: gene_type(text) for text in counts["type"].unique()}
+    return zip(counts["gene"].tolist(), map(types.__getitem__, counts["type"].tolist()), counts["description"].tolist())
 
 
 def _rename(labels: Records, names: dict[str, str]) -> None:

@@ -2,20 +2,24 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
 
 from gopredict.errors import examples
+from gopredict.io.readers.cells import PLACEHOLDERS
 from gopredict.model.aliases import AMBIGUOUS, Aliases, Tier, bare_names, looks_like_date
+from gopredict.model.namespaces import PROBE, is_unstated
 from gopredict.model.records import Records
 
 log = logging.getLogger(__name__)
 Key = TypeVar("Key")
 
 
-def match(aliases: Aliases, *candidates: Iterable[tuple[Key, str]], weakest: Tier = Tier.SYNONYM) -> dict[Key, str]:
+def match(
+    aliases: Aliases, *candidates: Iterable[tuple[Key, str]], weakest: Tier = Tier.SYNONYM, namespace: str = ""
+) -> dict[Key, str]:
     """The gene of each key. Each of the candidates pairs keys with names that they go by, the most trusted first.
 
     A key gets the first gene that its names in one of the candidates agree on. It gets AMBIGUOUS if they only lead to
@@ -25,7 +29,7 @@ def match(aliases: Aliases, *candidates: Iterable[tuple[Key, str]], weakest: Tie
     for candidate in candidates:
         pairs = [(key, name) for key, name in candidate if not found.get(key)]
         names = list({name for _, name in pairs})
-        resolved, genes = dict(zip(names, aliases.resolve(names, weakest))), defaultdict(set)
+        resolved, genes = dict(zip(names, aliases.resolve(names, weakest, namespace))), defaultdict(set)
         for key, name in pairs:
             if resolved[name] is not None:
                 genes[key].add(resolved[name])
@@ -54,15 +58,37 @@ def gene_names(records: Records, columns: Sequence[str], aliases: Aliases) -> di
         for column, fallbacks in records.options.get("other_names", {}).items()
         for other in fallbacks
     ]
-    resolved = match(aliases, themselves(names), *others)
+    bare, stated = bare_names(names), records.options.get("namespace", "")
+    namespace = stated_namespace(records.name, bare, aliases, stated)
+    resolved = match(aliases, themselves(names), *others, namespace=namespace or stated)
     dates = {name for name in names if name not in resolved and looks_like_date(name)}
     if dates:
         log.warning("%s: a spreadsheet has turned symbols into dates (%s)", records.name, examples(sorted(dates)))
-    unusable = {
+    unusable: dict[str, Container[str]] = {
         "a symbol that a spreadsheet turned into a date": dates,
+        # R writes NA for a gene that it could not map, which would become the largest hub.
+        "a placeholder, not a gene": PLACEHOLDERS.intersection(names) - resolved.keys()
+        if "object_id" not in records.table
+        else (),
         "a name that several genes share": {name for name in names if resolved.get(name) == AMBIGUOUS},
     }
     for reason, bad in unusable.items():
         if bad:
             records.drop(np.any([records.each(c, bad.__contains__, bool) for c in columns], axis=0), reason)
-    return {name: resolved.get(name) or bare for name, bare in zip(names, bare_names(names))}
+    # An unknown probe 12 must not become the gene that is called 12.
+    own = (
+        f"{PROBE if is_unstated(namespace) else namespace}:{n}" if n.isdecimal() and n in aliases.exact else n
+        for n in bare
+    )
+    return {name: resolved.get(name) or itself for name, itself in zip(names, own)}
+
+
+def stated_namespace(what: str, names: Sequence[str], aliases: Aliases, stated: str = "") -> str:
+    """The namespace of the bare numbers among the names, which the log then names."""
+    numbers = [name for name in names if name.isdecimal()]
+    namespace = aliases.namespace_of(numbers, stated) if numbers and aliases.table else ""
+    if namespace and 10 * len(numbers) > len(names):
+        log.info(
+            "%s: numbers are read as %s", what, f"the {namespace}" if is_unstated(namespace) else f"{namespace} ids"
+        )
+    return namespace

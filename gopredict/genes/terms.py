@@ -33,9 +33,13 @@ def term_positions(records: Records, ontology: Ontology, most_lost: float = 0.5)
     )
     lost = examples(dict.fromkeys(records.table["term"][terms < 0][:1000].tolist()))
     if (terms < 0).mean() > most_lost or (terms < 0).all():
+        used, own = ({id.partition(":")[0].upper() for id in found if ":" in id} for found in (ids, ontology.ids))
+        cause = f"{dates}: use an ontology of the same date and kind"
+        if used.isdisjoint(own):
+            cause = f"Its ids are like {ontology.ids[-1]}: use another ontology, or choose with FILE:columns=GENE,TERM"
         raise UserError(
             f"{records.origin}: {(terms < 0).sum():,} of {len(terms):,} rows have a term that is not in the "
-            f"ontology ({lost}). {dates}: use an ontology of the same date and kind"
+            f"ontology ({lost}). {cause}"
         )
     if unknown.any():
         log.warning("%s: %s rows have unknown terms (%s). %s", records.name, f"{unknown.sum():,}", lost, dates)

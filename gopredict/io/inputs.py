@@ -1,5 +1,6 @@
 """What one command reads. Each file is noted for the provenance, and guarded against being overwritten."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,12 +9,14 @@ from typing import Any, TypeVar
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
-from gopredict.io.artifacts.provenance import made_from
+from gopredict.io.artifacts.provenance import made_from, raw_files
 from gopredict.io.artifacts.store import Stored
 from gopredict.io.outputs import Outputs
+from gopredict.io.readers.known import Known
 from gopredict.io.readers.source import Source
 from gopredict.io.readers.specs import InputFile
 
+log = logging.getLogger(__name__)
 Value = TypeVar("Value")
 _COMPANIONS = {"train": "annotations", "networks": "networks", "composite": "composite"}
 
@@ -26,9 +29,12 @@ class Inputs(ExitStack):
         self.outputs, self.executor, self.taxon = outputs, executor, taxon
         self._checksums = ThreadPoolExecutor(1)
         self._sources: list[Source] = []
+        self.known = Known()
 
     def source(self, file: InputFile) -> Source:
         source = Source(file.path, {"taxon": list(self.taxon) or None} | file.options)
+        source.known = self.known
+        source.used_options.update({"taxon"} - file.options.keys())
         self.callback(source.close)
         self._sources.append(source)
         # Reading has serial stretches, which leave a thread free for the checksum.
@@ -38,7 +44,7 @@ class Inputs(ExitStack):
         return source
 
     def text(self, reader: Callable[..., Value], file: InputFile, **options: Any) -> Value:
-        return reader(self.source(file), executor=self.executor, **options)
+        return self.learned(reader(self.source(file), executor=self.executor, **options))
 
     def optional(self, reader: Callable[..., Value], file: InputFile | None) -> Value | None:
         return self.text(reader, file) if file else None
@@ -51,7 +57,12 @@ class Inputs(ExitStack):
         return stored
 
     def load(self, file: InputFile, *kinds: str) -> Any:
-        return self.open(file, *kinds).value()
+        return self.learned(self.open(file, *kinds).value())
+
+    def learned(self, value: Value) -> Value:
+        """The genes and terms of what was read help to read the next file."""
+        self.known.learn(value)
+        return value
 
     def companions(self, scores: Stored, role: str, given: Sequence[InputFile]) -> list[Stored]:
         """The train, networks or composite that scores were made from: as given, or else beside the scores."""
@@ -73,6 +84,27 @@ class Inputs(ExitStack):
                     same = {"file": [source.path] * len(rows), "source": [report.name] * len(rows)}
                     yield same | {"line": lines, "reason": [reason] * len(rows), "row": rows}
 
+    def warn_of_circles(self, label_role: str, source_roles: Sequence[str]) -> None:
+        """Name any file that is behind both the labels and a network, where this command brings the two together."""
+        inputs = self.outputs.history.inputs
+        each = [raw_files(entry["provenance"]) if "provenance" in entry else [entry] for entry in inputs]
+
+        def in_both(files: list[dict[str, Any]]) -> set[str]:
+            labels, sources = ([f for f in files if f.get("role") in roles] for roles in ([label_role], source_roles))
+            checksums = {_checksum(file) for file in labels if sources}
+            return {file["path"] for file in sources if checksums and _checksum(file) in checksums}
+
+        for path in in_both([file for files in each for file in files]).difference(*map(in_both, each)):
+            log.warning(
+                "%s gives both the labels and a network, which is circular: predictions will repeat what is in it, "
+                "and measured accuracy will be too high",
+                path,
+            )
+
     def _note(self, file: InputFile, entry: dict[str, Any]) -> None:
         self.outputs.inputs.append(file.path)
         self.outputs.history.inputs.append({"path": file.path, "role": file.role} | entry)
+
+
+def _checksum(file: dict[str, Any]) -> str:
+    return file["sha256"]() if callable(file["sha256"]) else file["sha256"]

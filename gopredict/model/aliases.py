@@ -3,15 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from gopredict.errors import NamesDoNotFit, examples
+from gopredict.model.gene_notes import Note, merged
 from gopredict.model.lazy import lazy
+from gopredict.model.namespaces import (
+    ENTREZ,
+    NEVER_GUESSED,
+    OF_KEYS,
+    PERHAPS_PROBE,
+    PREFIXED_NUMBER,
+    PROBE,
+    is_unstated,
+    qualified,
+)
 
 AMBIGUOUS = ""
 LEAST_MATCH_RATE = 0.1
-_TAXON_PREFIX = re.compile(r"(\d+)\.(?=[A-Za-z])")
+_TAXON_PREFIX = re.compile(r"(\d+)\.(?=[A-Za-z]|(?<=\d{4}\.)\d+[A-DF-Za-df-z])")
 _WRAPPED = re.compile(r"(ENS[A-Z]*\d{6,}|[NXY][MPR]_\d+)\.\d+|(?:sp|tr)\|(\w+)\|\S*|(\d+)\.0")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _SPREADSHEET_DATE = re.compile(
@@ -32,13 +43,17 @@ class Tier(IntEnum):
 
 
 Entry = tuple[str, str, int]
+Hit = tuple[str, int]
+_NUMBERED_LINE = re.compile(r"^(?:([^\t\n]+):)?(\d+)\t(.*)\t(\d)$", re.M)
 
 
 @dataclass(frozen=True, eq=False)
 class Aliases:
-    """Lines of name, gene and tier. Kept as text, because most commands never look a name up."""
+    """Lines of name, gene and tier, and `notes` with lines of gene, type and description. Kept as text, because most
+    commands never look a name up. A number is listed with its namespace, where that is known."""
 
     table: str = ""
+    notes: str = ""
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Aliases":
@@ -68,26 +83,85 @@ class Aliases:
         return ((name, gene, tier) for name, (gene, tier) in self.exact.items())
 
     def extended(self, entries: Iterable[Entry]) -> "Aliases":
-        return Aliases.of([*self.entries(), *entries])
+        return replace(self, table=Aliases.of([*self.entries(), *entries]).table)
+
+    @lazy
+    def described(self) -> dict[str, tuple[str, str]]:
+        """Each gene's type and description."""
+        cells = self.notes.replace("\n", "\t").split("\t") if self.notes else []
+        return dict(zip(cells[0::3], zip(cells[1::3], cells[2::3])))
+
+    def each_note(self) -> Iterator[Note]:
+        return ((gene, *note) for gene, note in self.described.items())
+
+    def with_notes(self, notes: Iterable[Note]) -> "Aliases":
+        best = merged([*self.each_note(), *notes])
+        return replace(
+            self, notes="\n".join("\t".join((gene, *best[gene])) for gene in sorted(best) if any(best[gene]))
+        )
 
     def extended_by_names(self, genes: Iterable[str]) -> "Aliases":
         """With the genes that no table names, each as itself."""
         new = "".join(f"\n{gene}\t{gene}\t{Tier.NAME:d}" for gene in genes if gene not in self.exact)
-        return Aliases((self.table + new).removeprefix("\n")) if new else self
+        return replace(self, table=(self.table + new).removeprefix("\n")) if new else self
 
-    def resolve(self, names: Sequence[str], weakest: Tier = Tier.SYNONYM) -> list[str | None]:
+    @lazy
+    def _numbers(self) -> dict[str, dict[str, Hit]]:
+        """By namespace. That with no name has the numbers whose gene has them in no other."""
+        found: dict[str, dict[str, Hit]] = {"": {}}
+        for namespace, number, gene, tier in _NUMBERED_LINE.findall(self.table):
+            found.setdefault(namespace, {})[number] = (gene, int(tier))
+        bare = found.pop("")
+        claimed = {n for own in found.values() for n in own.keys() & bare.keys() if own[n][0] == bare[n][0]}
+        return found | {"": {number: hit for number, hit in bare.items() if number not in claimed}}
+
+    def namespace_of(self, numbers: Sequence[str], stated: str = "") -> str:
+        """The one namespace of a file's bare numbers: the one that it states, or else the one with most of them."""
+        if stated and stated in self._numbers:
+            return stated
+
+        def merit(namespace: str) -> float:
+            hits, of_keys = len(self._numbers[namespace].keys() & numbers), namespace.startswith(OF_KEYS)
+            if stated == PROBE:
+                return hits * of_keys
+            if namespace in ("", ENTREZ):
+                return 1.25 * hits * (stated in ("", PERHAPS_PROBE) or not namespace)
+            possible = is_unstated(namespace) or (stated in ("", PERHAPS_PROBE) and namespace not in NEVER_GUESSED)
+            return hits * (possible and 2 * hits > len(numbers)) * (1.3 if of_keys and stated == PERHAPS_PROBE else 1)
+
+        best = max(self._numbers, key=merit)
+        return best if merit(best) else stated * (stated != PERHAPS_PROBE)
+
+    def numbered(self, namespace: str, number: str) -> Hit | None:
+        if hit := self._numbers.get(namespace, {}).get(number):
+            return hit
+        hit = self._numbers[""].get(number)
+        if hit is None or namespace in NEVER_GUESSED or is_unstated(namespace):
+            return None
+        # A gene that is named by a number is no probe. Stored files of version 1 have all their numbers here.
+        return hit if namespace in ("", ENTREZ) or hit[1] > Tier.NAME else None
+
+    def resolve(self, names: Sequence[str], weakest: Tier = Tier.SYNONYM, namespace: str = "") -> list[str | None]:
         """The gene for each of one file's distinct names: None if unknown, AMBIGUOUS if genes share it."""
-        found = [self.exact.get(name) for name in names]
+        found = [None if name.isdecimal() else self.exact.get(name) for name in names]
         if None in found:
             bare = bare_names(names)
             spellings = Counter(name.casefold() for name in bare)
+            if numbers := [name for name in bare if name.isdecimal()]:
+                namespace = self.namespace_of(numbers, namespace)
             for position, name in enumerate(bare):
-                if found[position] is None:
+                if name.isdecimal():
+                    found[position] = found[position] or self.numbered(namespace, name)
+                elif found[position] is None:
                     found[position] = self._loosely(name, spellings[name.casefold()] == 1)
         return [hit[0] if hit and hit[1] <= weakest else None for hit in found]
 
-    def _loosely(self, name: str, only_spelling: bool) -> tuple[str, int] | None:
-        hit = self.exact.get(name) or self.exact.get(name.partition(":")[2])
+    def _loosely(self, name: str, only_spelling: bool) -> Hit | None:
+        hit = self.exact.get(name)
+        if hit is None and (prefixed := PREFIXED_NUMBER.fullmatch(name)):
+            hit = self.numbered(*qualified(prefixed[1], prefixed[2]).split(":"))
+        elif hit is None:
+            hit = self.exact.get(name.partition(":")[2])
         if hit is None and (only_spelling or not self._case_matters):
             return self._folded.get(name.casefold())
         return hit

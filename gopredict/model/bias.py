@@ -53,6 +53,12 @@ class Labels:
         return pick(self.ontology.ids, self.terms)
 
     @lazy
+    def gene_notes(self) -> list[list[str]]:
+        """The genes' types, and their descriptions."""
+        notes = [self.aliases.described.get(gene, ("", "")) for gene in self.genes]
+        return [[note[part] for note in notes] for part in (0, 1)]
+
+    @lazy
     def positives(self) -> Sparse:
         """Predicted terms x genes."""
         return self.members[self.terms]

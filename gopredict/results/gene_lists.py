@@ -8,7 +8,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from gopredict.errors import UserError, examples
-from gopredict.genes.matching import match, themselves
+from gopredict.genes.matching import match, stated_namespace, themselves
 from gopredict.model.aliases import AMBIGUOUS, Aliases, looks_like_date
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, positions, row_sizes
@@ -31,8 +31,9 @@ def find_genes(names: Sequence[str], genes: list[str], aliases: Aliases) -> Arra
     places = positions(names, genes)
     if (places >= 0).all():
         return places
-    found = match(aliases.extended_by_names(genes), themselves(names))
-    resolved = [found.get(name) for name in names]
+    aliases = aliases.extended_by_names(genes)
+    found = match(aliases, themselves(names), namespace=stated_namespace("the query", names, aliases))
+    resolved = [name if place >= 0 else found.get(name) for name, place in zip(names, places)]
     places = positions(resolved, genes)
     lost = np.flatnonzero(places < 0)
     reasons = [_why_unknown(names[at], resolved[at], genes) for at in lost[:_NAMES_EXPLAINED]]

@@ -118,6 +118,8 @@ def ranked_table(bias: Labels, hits: Ranked) -> dict[str, Any]:
         "iea": marked(bias.electronic, hits.terms, hits.genes) & ~known,
         "network_only": ~bias.listed[hits.genes],
         "tied_with": hits.tied,
+        "gene_type": pick(bias.gene_notes[0], hits.genes.tolist()),
+        "description": pick(bias.gene_notes[1], hits.genes.tolist()),
     }
 
 

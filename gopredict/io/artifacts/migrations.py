@@ -16,12 +16,21 @@ def migrated(tree: Tree, kind: str, version: int) -> Tree:
 
 
 def _from_version_1(tree: Tree, kind: str) -> None:
+    for holder in _groups(tree):
+        if "aliases" in holder:
+            holder["aliases"]["notes"] = ""
+    if kind == "build-networks unit":
+        tree["offered"] = 0
     if kind in ("bias", "scores", "top-scores", "solve job"):
         (tree if kind == "bias" else tree["bias"])["latest_date"] = 0
     if kind == "top-scores":
         tree["ties_cut"] = np.zeros(len(tree["terms"]), np.int32)
     if kind == "solve unit":
         tree["ties_cut"] = np.zeros(len(tree["scores"]), np.int32)
+
+
+def _groups(tree: Tree) -> list[Tree]:
+    return [tree, *(group for item in tree.values() if isinstance(item, dict) for group in _groups(item))]
 
 
 MIGRATIONS: dict[int, Callable[[Tree, str], None]] = {1: _from_version_1}

@@ -13,7 +13,7 @@ from typing import Any
 import gopredict
 
 Provenance = dict[str, Any]
-_LIBRARIES = ("numpy", "scipy", "numba", "pandas", "h5py", "obonet", "lightgbm")
+_LIBRARIES = ("numpy", "scipy", "numba", "pandas", "h5py", "lightgbm")
 
 
 @dataclass
@@ -75,7 +75,7 @@ def raw_files(provenance: Provenance) -> list[dict[str, Any]]:
     found = {}
     for entry in provenance.get("inputs", []):
         for file in raw_files(entry["provenance"]) if "provenance" in entry else [entry]:
-            found[file["path"], file["sha256"]] = file
+            found[file["path"], file["sha256"], file.get("role")] = file
     return list(found.values())
 
 

@@ -79,7 +79,7 @@ TEXT, TEXTS, JSON, SPARSE, ROWS = Form
 INTEGERS, FLAGS = Numbers("int32"), Numbers("bool")
 
 SOURCES = JsonList("gopredict.model.records:SourceReport", ("name", "kind", "rows", "names", "matched", "dropped"))
-ALIASES = _record("model.aliases:Aliases", table=TEXT)
+ALIASES = _record("model.aliases:Aliases", table=TEXT, notes=TEXT)
 ONTOLOGY = _record(
     "model.ontology:Ontology",
     ids=TEXTS,
@@ -213,6 +213,7 @@ PARTS = {
             counts=INTEGERS,
             genes=Numbers("int64"),
             weights=Numbers("float32"),
+            offered=JSON,
         ),
     ),
     "solve": (

@@ -1,6 +1,5 @@
 """Features that a gene has or lacks: InterProScan TSV, GMT, gene-feature pairs and 0/1 tables."""
 
-import logging
 import re
 
 import numpy as np
@@ -8,16 +7,20 @@ import pandas as pd
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import examples
-from gopredict.io.readers.formats import GENE_HEADING, Format, read_as
-from gopredict.io.readers.gmt import is_gmt, read_gmt
-from gopredict.io.readers.layout import MISSING, is_number, split
+from gopredict.io.readers.annotators import is_interproscan
+from gopredict.io.readers.cells import MISSING, is_number, split
+from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.gmt import gmt_layout, read_gmt
+from gopredict.io.readers.guess import GENE_HEADING
+from gopredict.io.readers.layout import Layout
+from gopredict.io.readers.listed_cells import explode, split_genes
 from gopredict.io.readers.options import network_options
-from gopredict.io.readers.profiles import gene_column
+from gopredict.io.readers.profiles import gene_column, has_genes_in_columns
 from gopredict.io.readers.source import Readable, as_source
 from gopredict.io.readers.table import Table
+from gopredict.io.readers.term_columns import SET_NAME
 from gopredict.model.records import Records
 
-log = logging.getLogger(__name__)
 _PRESENT = ("1", "1.0", "1,0", "t", "true", "y", "yes", "x", "+")
 _ABSENT = ("0", "0.0", "0,0", "f", "false", "n", "no", *(cell.lower() for cell in MISSING))
 _STRAY = -1
@@ -26,15 +29,28 @@ _FEATURE_HEADING = r"(domain|feature|attribute|pfam|interpro|prosite|family)s?(i
 
 
 def read_attributes(given: Readable, executor: Executor | None = None) -> Records:
-    source = as_source(given)
-    options = network_options(source, "attributes")
-    records = read_as(Table(source, executor), FORMATS)
+    """Genes' features in any [attribute format](inputs.md#formats).
+
+    Args:
+        given: A path or a `Source`.
+        executor: Threads and memory.
+
+    Returns:
+        `table`, with a row for each `gene` and `feature`.
+    """
+    table = Table(as_source(given), executor)
+    options = network_options(table.source, "attributes")
+    records = read_as(table, FORMATS)
     records.options |= options
+    table.note_namespace(records, "gene")
+    finish(table)
     return records
 
 
 def _interproscan(table: Table) -> Records:
-    records = table.read("attributes", {"gene": 0, "signature": 4, "entry": 11}, optional=("entry",), ragged=True)
+    records = table.read(
+        "attributes", table.indented({"gene": 0, "signature": 4, "entry": 11}), optional=("entry",), ragged=True
+    )
     # Signatures of one InterPro entry describe one domain, so the entry stands for them all.
     integrated = records.each("entry", lambda cell: cell.startswith("IPR"), bool)
     features = np.where(integrated, records.table["entry"], records.table["signature"])
@@ -54,9 +70,12 @@ def _flag_columns(table: Table) -> list[int]:
     return [column for column in layout.columns if column != gene and holds_flags(layout.cells(column))]
 
 
-def _is_matrix(table: Table) -> bool:
+def _matrix_layout(table: Table) -> Layout | None:
     flags = [column for column in _flag_columns(table) if table.layout.cells(column)]
-    return len(flags) > 1 or (len(flags) == 1 and len(table.layout.columns) == 2)
+    # Columns of nothing but dashes are an annotator's empty ones.
+    flags = [column for column in flags if any(cell not in MISSING for cell in table.layout.cells(column))]
+    is_matrix = len(flags) > 1 or (len(flags) == 1 and len(table.layout.columns) == 2)
+    return table.layout if is_matrix or table.source.options.get("format", "").lower() == "matrix" else None
 
 
 def _matrix(table: Table) -> Records:
@@ -65,7 +84,7 @@ def _matrix(table: Table) -> Records:
     flags = flags or [column for column in _flag_columns(table) if column != gene]
     if skipped := sorted(set(layout.columns) - {gene, *flags}):
         headings = examples((layout.heading(column) or f"column {column + 1}" for column in skipped), 8)
-        log.info("%s: skipped %d columns that are not 0/1: %s", table.source.name, len(skipped), headings)
+        table.remarks.append(f"skipped {len(skipped)} columns that are not 0/1: {headings}")
     columns = {str(column): column for column in flags}
     records = table.read("attributes", {"gene": gene}, columns, code=lambda cell: _FLAGS.get(cell.lower(), _STRAY))
     values = records.table[list(columns)].to_numpy()
@@ -77,7 +96,11 @@ def _matrix(table: Table) -> Records:
         raise table.source.error(f"{cell!r} is neither 0 nor 1: give measurements as profiles", int(line[0]))
     places, rows = np.nonzero(values.T == 1)
     features = pd.Categorical([layout.heading(column) or name for name, column in columns.items()])
+    records.note(~(values == 1).any(axis=1), "no feature")
     records.table = records.table[["gene"]].iloc[rows].assign(feature=features[places])
+    if has_genes_in_columns(table, gene):
+        records.table = records.table.rename(columns={"gene": "feature", "feature": "gene"})
+        table.roles = {"feature": [gene], "genes": flags}
     return records
 
 
@@ -85,8 +108,11 @@ def _pairs(table: Table) -> Records:
     layout = table.layout
     columns, flagged = table.chosen_columns(), set(_flag_columns(table))
     if not columns:
-        headed = layout.named(GENE_HEADING)[:1] + layout.named(_FEATURE_HEADING)[:1]
-        columns = headed if len(headed) == 2 else [c for c in layout.columns if c not in flagged]
+        names = [column for column in layout.columns if column not in flagged]
+        genes = layout.named(f"{GENE_HEADING}|query(name)?") or table.gene_columns(names)
+        genes = genes or [column for column in names if not layout.matches(column, SET_NAME)] or names
+        features = layout.named(_FEATURE_HEADING)[:1] or [column for column in names if column not in genes[:1]]
+        columns = genes[:1] + features
     if len(columns) != 2:
         raise table.source.error(
             "is neither gene-feature pairs nor a 0/1 table: choose the gene and the feature with "
@@ -98,16 +124,18 @@ def _pairs(table: Table) -> Records:
     records = table.read("attributes", text, optional=("feature", *flags))
     for name in flags:
         records.drop(records.each(name, lambda cell: cell.lower() not in _PRESENT, bool), "marked as absent")
-    if any(re.search("[;|]", cell) for cell in records.distinct("feature")):
-        lists = records.table["feature"].astype(object).str.strip(";| ").str.split(r"\s*[;|]\s*")
-        records.table = records.table.assign(feature=lists).explode("feature").astype({"feature": "category"})
-    records.drop(records.each("feature", lambda cell: cell in MISSING, bool), "no feature")
+    # A name in words may hold a comma, as "Zinc finger, C2H2" does.
+    with_commas = [cell for cell in records.distinct("feature") if "," in cell]
+    worded = sum(bool(re.search(r"\w \w", cell)) for cell in with_commas)
+    marks = re.compile(r"\s*[;|]\s*" if 10 * worded > len(with_commas) else r"\s*[;|,]\s*")
+    explode(records, "feature", lambda cell: [item for item in marks.split(cell) if item not in MISSING], "no feature")
+    split_genes(table, records, "gene")
     return records
 
 
 FORMATS = (
-    Format("interproscan", lambda t: t.layout.width >= 11 and t.layout.matches(1, "[0-9a-f]{32}"), _interproscan),
-    Format("gmt", is_gmt, lambda table: read_gmt(table, "attributes", "feature")),
-    Format("matrix", _is_matrix, _matrix),
-    Format("pairs", lambda table: True, _pairs),
+    Format("interproscan", lambda table: table.by_rows(is_interproscan), _interproscan),
+    Format("gmt", gmt_layout, lambda table: read_gmt(table, "attributes", "feature")),
+    Format("matrix", _matrix_layout, _matrix),
+    Format("pairs", guessed, _pairs),
 )

@@ -1,31 +1,11 @@
-"""GO evidence codes for the ECO classes that GPAD files carry."""
+"""GO evidence codes for the classes of the Evidence and Conclusion Ontology."""
 
-_CLASSES = {
-    "EXP": (269,),
-    "IDA": (314,),
-    "IPI": (353,),
-    "IMP": (315,),
-    "IGI": (316,),
-    "IEP": (270,),
-    "HTP": (6056,),
-    "HDA": (7005,),
-    "HMP": (7001,),
-    "HGI": (7003,),
-    "HEP": (7007,),
-    "IBA": (318,),
-    "IBD": (319,),
-    "IKR": (320,),
-    "IRD": (321,),
-    "ISS": (250, 31),
-    "ISO": (266,),
-    "ISA": (247,),
-    "ISM": (255,),
-    "IGC": (317, 354),
-    "RCA": (245,),
-    "TAS": (304,),
-    "NAS": (303,),
-    "IC": (305,),
-    "ND": (307,),
-    "IEA": (501, 203, 249, 256, 259, 265, 322, 323, 363, 364, 366, 7322, 7669, 7826),
-}
-GO_CODES = {f"ECO:{number:07}": code for code, numbers in _CLASSES.items() for number in numbers}
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def go_codes() -> dict[str, str]:
+    lines = files(__package__).joinpath("eco.tsv").read_text().splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {f"ECO:{int(number):07}": code for code, numbers in rows for number in numbers.split()}

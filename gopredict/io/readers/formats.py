@@ -1,59 +1,63 @@
-"""What the readers of each kind share: choosing a format, and keeping species apart."""
+"""What the readers of each kind share: choosing a format, and saying how the file was read."""
 
+import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-import numpy as np
+from gopredict.io.readers.layout import Layout
+from gopredict.io.readers.options import choice, flag
+from gopredict.io.readers.table import Table
 
-from gopredict.errors import examples
-from gopredict.io.readers.options import choice, listed
-from gopredict.io.readers.table import Table, rewrite
-from gopredict.model.records import Records
-
+log = logging.getLogger(__name__)
 Result = TypeVar("Result")
-GENE_HEADING = (
-    r"(official|systematic|entrez|ncbi|ensembl|hgnc|db|interacting)?"
-    r"(gene|protein|y?orf|symbol|node|interactor|locus|uniprot|entry|entrez|object)+(name|id|symbol)?"
-)
 
 
 @dataclass(frozen=True)
 class Format(Generic[Result]):
+    """`recognise` gives the layout of a file whose content is in this format, and else None.
+
+    With `columns=`, a file is a plain table, unless its format `takes_columns`.
+    """
+
     name: str
-    recognise: Callable[[Table], object]
+    recognise: Callable[[Table], Layout | None]
     read: Callable[[Table], Result]
+    takes_columns: bool = False
+
+
+def guessed(table: Table) -> Layout:
+    return table.layout
 
 
 def read_as(table: Table, formats: Sequence[Format[Result]]) -> Result:
     """Read in the format that the source names, else the first that is recognised. The last takes the rest."""
-    chosen = choice(table.source, "format", {format.name: format for format in formats})
-    if chosen is None and "columns" not in table.source.options:
-        chosen = next((format for format in formats if format.recognise(table)), None)
-    return (chosen or formats[-1]).read(table)
+    source = table.source
+    named = choice(source, "format", {format.name: format for format in formats})
+    possible = [format for format in formats if format.takes_columns or "columns" not in source.options]
+    for format in [named] if named else possible:
+        if layout := format.recognise(table):
+            break
+    else:
+        if named:
+            raise source.error(f"is not in the format {named.name}; its columns are {table.describe_columns()}")
+        format, layout = formats[-1], table.layout
+    if flag(source, "header") is False and layout.header and format.recognise is not guessed and not table.comments:
+        raise source.error(f"header=no cannot hold: this is a {format.name} file, and has that format's header")
+    table.layout, table.format = layout, format.name
+    return format.read(table)
+
+
+def finish(table: Table) -> None:
+    """Say how the file was read, and refuse any option that played no part."""
+    table.source.require_options_used(table.format)
+    log.info("%s: read as %s", table.source.name, table.statement())
 
 
 def has_suffix(table: Table, suffix: str) -> bool:
-    return re.search(rf"\.{suffix}(\.txt|\.gz|\.zip)*$", table.source.path, re.I) is not None
+    return re.search(rf"\.{suffix}(\.(txt|gz|zip|bz2|xz|zst))*$", table.source.path, re.I) is not None
 
 
-def keep_one_species(table: Table, records: Records, *columns: str) -> None:
-    """Apply the `taxon` option to the given columns, then remove them. Several species need that option."""
-    for column in columns:
-        rewrite(records, column, lambda cell: match[0] if (match := re.search(r"\d+", cell)) else "")
-    wanted = [taxon.removeprefix("taxon:") for taxon in listed(table.source, "taxon")]
-    present = [taxon for taxon in records.distinct(*columns) if taxon]
-    if wanted and wanted != ["all"] and present:
-        kept = np.all([records.each(column, wanted.__contains__, bool) for column in columns], axis=0)
-        if not kept.any():
-            raise table.source.error(f"has no rows of taxon {', '.join(wanted)}; it has {examples(present, 8)}")
-        records.drop(~kept, "another species")
-    elif len(present) > 1 and not wanted:
-        counts = records.table[columns[0]].value_counts()
-        found = examples((f"{taxon} ({count:,} rows)" for taxon, count in counts.items() if count and taxon), 6)
-        raise table.source.error(
-            f"holds several species: {found}. Choose with `taxon=ID`; `taxon=all` keeps them all, "
-            "which merges genes that share a name"
-        )
-    records.table = records.table.drop(columns=list(columns))
+def cell_is(row: list[str], column: int, pattern: str) -> bool:
+    return re.fullmatch(pattern, row[column] if column < len(row) else "", re.I) is not None

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from gopredict.io.readers.layout import MISSING, SPACES, unquoted
+from gopredict.io.readers.cells import MISSING, SPACES, unquoted
 from gopredict.model.arrays import Array
 
 

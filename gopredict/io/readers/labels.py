@@ -1,98 +1,114 @@
-"""Annotation files: GAF, GPAD, NCBI gene2go, GMT and plain gene-term tables."""
+"""Annotation files: the fixed formats, other annotators' output, GMT and free-form tables."""
 
 import re
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
-from gopredict.io.readers.eco import GO_CODES
-from gopredict.io.readers.formats import GENE_HEADING, Format, keep_one_species, read_as
-from gopredict.io.readers.gmt import is_gmt, read_gmt
+from gopredict.io.readers.annotators import ANNOTATORS
+from gopredict.io.readers.cells import PLACEHOLDERS
+from gopredict.io.readers.eco import go_codes
+from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.gmt import gmt_layout, read_gmt
+from gopredict.io.readers.go_formats import GO_FORMATS, genes_of_products
+from gopredict.io.readers.listed_cells import split_genes
 from gopredict.io.readers.numbers import parse_dates
 from gopredict.io.readers.source import Readable, as_source
+from gopredict.io.readers.species import keep_one_species
 from gopredict.io.readers.table import Table, rewrite
+from gopredict.io.readers.term_columns import (
+    EVIDENCE,
+    SET_NAME,
+    TermColumns,
+    gene_candidates,
+    is_wide,
+    read_wide,
+    split_terms,
+    term_columns,
+)
 from gopredict.io.readers.verdicts import apply_verdicts, shows_labels, verdict_columns
-from gopredict.model.evidence import CODES
 from gopredict.model.records import Records
 
-TERM_ID = r"[A-Za-z]+[:_]\d{4,}"
-_ECO = r"ECO:\d+"
-_EVIDENCE = "|".join([*CODES, _ECO])
-_OPTIONAL = ("gene", "synonyms", "qualifier", "date", "taxon", "type", "properties")
+_SYMBOL_HEADING = r"(gene|dbobject|hgnc|mgi|official|approved)*symbol|(external|associated)?genenames?(primary)?"
+_ID_HEADING = r"(db|ensembl|entrez|ncbi)*(gene|object|protein)(product|stable)?id|entry|entrez(id|gene)?|uniprot(id)?"
+_AGAINST = re.compile(r"negative_effect|RO:0004033|RO:0004035", re.I)
 
 
 def read_labels(given: Readable, executor: Executor | None = None) -> Records:
+    """Annotations in any [label format](inputs.md#formats).
+
+    Args:
+        given: A path or a `Source`.
+        executor: Threads and memory.
+
+    Returns:
+        `table`, with a row for each gene and term, indexed by line number; and `dropped`, the other lines by reason.
+    """
     table = Table(as_source(given), executor)
     records = read_as(table, FORMATS)
+    if "score" in records.table:
+        records.drop(records.table["score"].to_numpy(float) <= 0, "a score of 0 or less")
     if "taxon" in records.table:
-        keep_one_species(table, records, "taxon")
+        keep_one_species(table, records, "taxon", of_ncbi="of_ncbi" in records.options)
+    if "object_id" in records.table:
+        genes_of_products(records)
+    if "object_id" in records.table and "gene" in records.table:
+        _blank_placeholders(records, is_required=table.format == "gaf")
     if "evidence" in records.table:
-        rewrite(records, "evidence", lambda code: GO_CODES.get(code.upper(), code.upper()))
-    if "qualifier" in records.table:
-        negated = records.each("qualifier", _is_negation, bool) | records.table.get("negated", False)
-        records.table = records.table.assign(negated=negated)
+        rewrite(records, "evidence", _evidence_code)
+    _apply_qualifiers(records)
     if "date" in records.table:
         try:
             dates = parse_dates(records.distinct("date"))
         except UserError as error:
             raise table.source.error(str(error)) from None
         records.table = records.table.assign(date=records.each("date", lambda cell: dates.get(cell, 0), "i4"))
+    if records.table.empty:
+        raise table.source.error(f"has no row with a gene and a term; it was read as {table.statement()}")
+    table.note_namespace(records, "object_id" if "object_id" in records.table else "gene")
+    finish(table)
     return records
 
 
 def read_gene_sets(given: Readable, executor: Executor | None = None) -> dict[str, list[str]]:
-    """Each set's genes, from any label format."""
+    """Each set's genes, from any label format.
+
+    Args:
+        given: A path or a `Source`.
+        executor: Threads and memory.
+    """
     table = read_labels(given, executor).table
     table = table[~table["negated"]] if "negated" in table else table
     sets: dict[str, list[str]] = {}
-    for name, gene in zip(table["term"].tolist(), table.get("gene", table.get("object_id")).tolist()):
-        sets.setdefault(name, []).append(gene)
+    symbols, ids = (table.get(first, table.get(second)).tolist() for first, second in (_NAMES, _NAMES[::-1]))
+    for name, symbol, id in zip(table["term"].tolist(), symbols, ids):
+        sets.setdefault(name, []).append(symbol or id)
     return sets
 
 
-def _is_negation(qualifier: str) -> bool:
-    return "not" in re.split(r"[|\s,]+", qualifier.lower())
+_NAMES = ("gene", "object_id")
 
 
-def _read_fixed(table: Table, columns: dict[str, int]) -> Records:
-    """For formats whose specification fixes the order of the columns. Blank columns before the first are skipped."""
-    shifted = {name: column + table.layout.columns[0] for name, column in columns.items()}
-    records = table.read("labels", shifted, optional=_OPTIONAL, ragged=True)
-    if "date" in columns:
-        broken = [lines.max() for lines in records.dropped.values()]
-        undated = records.each("date", lambda cell: len(cell) < 6, bool)
-        if max(broken, default=0) > records.table.index[-1] or (undated[-1] and undated.sum() == 1 < len(undated)):
-            raise table.source.error("is cut off in its last row", max([*broken, records.table.index[-1]]))
-    return records
+def _blank_placeholders(records: Records, is_required: bool) -> None:
+    """Where a format requires a symbol, NA may be one, unless several genes have it."""
+    for symbol in PLACEHOLDERS.intersection(records.distinct("gene")) - {""}:
+        ids = records.table["object_id"][records.table["gene"] == symbol]
+        if not (is_required and symbol.isalpha() and ids.nunique() == 1):
+            rewrite(records, "gene", lambda cell, symbol=symbol: "" if cell == symbol else cell)
 
 
-def _has(table: Table, column: int, pattern: str) -> bool:
-    return table.layout.matches(column + table.layout.columns[0], pattern)
+def _evidence_code(cell: str) -> str:
+    code = cell.upper()
+    return go_codes().get(code, code) if code.startswith("ECO:") else code
 
 
-def _gaf(table: Table) -> Records:
-    columns = {"object_id": 1, "gene": 2, "qualifier": 3, "term": 4, "evidence": 6, "aspect": 8}
-    records = _read_fixed(table, columns | {"synonyms": 10, "type": 11, "taxon": 12, "date": 13})
-    records.drop(records.each("type", lambda kind: "complex" in kind.lower(), bool), "a complex, not a gene")
-    shifted = records.each("evidence", lambda code: not re.fullmatch(rf"[A-Z]{{2,3}}|{_ECO}", code, re.I), bool)
-    records.drop(shifted, "malformed: column 7 is no evidence code")
-    return records
-
-
-def _gpad(table: Table) -> Records:
-    # Version 2 joins the database and the id in its first column, and puts NOT alone in the second.
-    second = not table.layout.cells(1) or _has(table, 1, "not")
-    columns = {"object_id": 0, "qualifier": 1} if second else {"object_id": 1, "qualifier": 2}
-    records = _read_fixed(table, columns | {"term": 3, "evidence": 5, "date": 8, "properties": 11})
-    if second:
-        rewrite(records, "object_id", lambda curie: curie.partition(":")[2] or curie)
-    stated = records.each("properties", lambda cell: "".join(re.findall(r"go_evidence=(\w+)", cell)[:1]), object)
-    codes = records.table["evidence"].astype(object).where(stated == "", stated)
-    records.table = records.table.assign(evidence=codes.astype("category"))
-    return records
-
-
-def _gene2go(table: Table) -> Records:
-    return _read_fixed(table, {"taxon": 0, "object_id": 1, "term": 2, "evidence": 3, "qualifier": 4})
+def _apply_qualifiers(records: Records) -> None:
+    for column in {"qualifier", "relation"}.intersection(records.table):
+        against = records.each(column, lambda cell: bool(_AGAINST.search(cell)), bool)
+        records.drop(against, "the gene acts against the process")
+    if "qualifier" in records.table:
+        negated = records.each("qualifier", lambda cell: "not" in re.split(r"[|\s,]+", cell.lower()), bool)
+        records.table = records.table.assign(negated=negated | records.table.get("negated", False))
+        records.drop(negated & records.table.get("isoform", False), "NOT for one isoform only")
 
 
 def _gene_sets(table: Table) -> Records:
@@ -101,58 +117,82 @@ def _gene_sets(table: Table) -> Records:
     return records
 
 
-def term_column(table: Table) -> int | None:
-    layout = table.layout
-    found = [column for column in layout.columns if layout.matches(column, r"GO[:_]\d+(\s*[;,|].*)?")]
-    found = found or [c for c in layout.named(r"(go)?(term|go|class)(id|accession)?") if not shows_labels(layout, c)]
-    found = found or [column for column in layout.columns[1:] if layout.matches(column, TERM_ID)]
-    return found[0] if found else None
-
-
-def _plain(table: Table) -> Records:
-    layout = table.layout
-    chosen = table.chosen_columns()
-    term = chosen[1] if len(chosen) > 1 else term_column(table)
-    labels = {column for column in layout.columns if shows_labels(layout, column)}
-    names = [column for column in layout.columns if column not in labels or len(layout.columns) != 3]
-    if term is None and len(names) == 2:
-        term = names[1]
-    others = [column for column in layout.columns if column != term]
-    others.sort(key=lambda column: layout.matches(column, rf"{_EVIDENCE}|\d{{4}}-\d\d-\d\d|[PFC]|[BMC][PFC]O?"))
-    others.sort(key=lambda column: column in labels or layout.matches(column, r"-?\d[.,]\d+(e.*)?|0|1"))
-    if term is None or not others or len(chosen) not in (0, 2, 3):
+def _free_form(table: Table) -> Records:
+    layout, chosen = table.layout, table.chosen_columns()
+    terms = term_columns(table, chosen[1:2])
+    unsure = False
+    if not terms.columns and not chosen:
+        terms, unsure = _set_column(table)
+    others = chosen[:1] or gene_candidates(table, terms.columns)
+    if not terms.columns or not others or len(chosen) not in (0, 2, 3):
         raise table.source.error(
-            "is not a GAF, GPAD, gene2go or GMT file, and has no column of term ids: choose with "
+            "is in no known format of annotations, and has no column of term ids: choose with "
             f"FILE:columns=GENE,TERM[,LABEL] from {table.describe_columns()}"
         )
-    genes = chosen[:1] or [column for column in layout.named(GENE_HEADING) if column != term] or others
-    symbols = [] if chosen else layout.named(r"(gene|dbobject)?symbol")
+    names = {"gene": others[0]} if chosen else _gene_and_id(table, others)
+    records = (
+        read_wide(table, "labels", names, terms) if is_wide(table, terms) else _narrow(table, names, terms, chosen)
+    )
+    if "object_id" in names and re.search("gene(stable)?id", layout.plain_headings[names["object_id"]]):
+        records.options["of_loci"] = True
+    if "object_id" not in names:
+        split_genes(table, records, "gene")
+    elif layout.plain_headings[names["gene"]].startswith("genenames"):
+        # UniProt lists a gene's names, the symbol first.
+        rewrite(records, "gene", lambda cell: "|".join(cell.split()[1:]), into="synonyms")
+        rewrite(records, "gene", lambda cell: cell.partition(" ")[0].rstrip(";"))
+    if unsure and len(records.distinct("term")) >= 3 * len(records.distinct("gene")) > 3:
+        records.table = records.table.rename(columns={"gene": "term", "term": "gene"})
+        table.roles |= {"gene": table.roles["term"], "term": table.roles["gene"]}
+    return records
+
+
+def _set_column(table: Table) -> tuple[TermColumns, bool]:
+    """Of two columns of names, the one that is not the genes'; and whether only their order says so."""
+    layout = table.layout
+    names = [column for column in layout.columns if not shows_labels(layout, column) or len(layout.columns) != 3]
+    if len(names) != 2:
+        return TermColumns([], None), False
+    genes = table.gene_columns(names) or [column for column in names if not layout.matches(column, SET_NAME)]
+    genes = genes if len(genes) == 1 else [column for column in layout.named(".*(gene|symbol).*") if column in names]
+    return TermColumns([names[genes != names[1:]]], None), len(genes) != 1
+
+
+def _gene_and_id(table: Table, others: list[int]) -> dict[str, int]:
+    symbols, ids = (
+        [c for c in table.layout.named(heading) if c in others] for heading in (_SYMBOL_HEADING, _ID_HEADING)
+    )
+    ids = ids or [column for column in others[:1] if column not in symbols]
+    return {"gene": symbols[0], "object_id": ids[0]} if symbols and ids else {"gene": others[0]}
+
+
+def _narrow(table: Table, names: dict[str, int], terms: TermColumns, chosen: list[int]) -> Records:
+    """One column of terms, and any columns that say more of each row."""
+    layout = table.layout
+    others = [column for column in layout.columns if column not in (*names.values(), *terms.columns)]
+    codes = [column for column in others if layout.matches(column, EVIDENCE)]
     extras = {
-        "evidence": [column for column in others if layout.matches(column, _EVIDENCE) and column != genes[0]],
+        "evidence": sorted(codes, key=lambda column: layout.matches(column, "ECO:.*")),
         "qualifier": layout.named("qualifiers?|negation"),
         "date": layout.named("date"),
-        "taxon": layout.named("tax(on)?(id)?"),
-        "object_id": genes[:1] if symbols and symbols[0] != genes[0] else [],
+        "taxon": layout.named("tax(on)?(id)?|organismid"),
+        "description": layout.named("genedescription|geneproductname|proteinnames"),
+        "type": layout.named("gene(bio)?type|geneproducttype"),
     }
-    columns = {"gene": (symbols or genes)[0], "term": term} | {k: found[0] for k, found in extras.items() if found}
+    columns = names | {"term": terms.columns[0]} | {name: found[0] for name, found in extras.items() if found}
     # A column headed `negation` holds NOT, or else yes and no.
     taken = set(columns.values()) - set(layout.named("negation"))
     spare = chosen[2:] or verdict_columns(layout, [c for c in others if c not in taken], headed_only=bool(chosen))
     verdicts = {str(column): column for column in spare}
-    optional = (*_OPTIONAL[0 if extras["object_id"] else 1 :], *verdicts)
-    records = table.read("labels", columns | verdicts, optional=optional)
+    optional = (*extras, *verdicts, "term", *["gene"] * ("object_id" in names))
+    # Only a tab cannot stand inside a cell, so only then is a row with further cells safe to read.
+    records = table.read(
+        "labels", columns | verdicts, optional=optional, ragged=layout.separator == "\t" and bool(chosen)
+    )
+    records.drop(records.each("term", lambda cell: not terms.ids(cell), bool), "no term")
     apply_verdicts(table, records, verdicts, chosen=len(chosen) == 3)
-    if any(re.search(rf"{TERM_ID}\s*[;,|]", cell) for cell in records.distinct("term")):
-        terms = records.table["term"].astype(object).str.findall(TERM_ID)
-        records.table = records.table.assign(term=terms).explode("term").fillna({"term": ""})
-        records.table = records.table.astype({"term": "category"})
+    split_terms(records, terms)
     return records
 
 
-FORMATS = (
-    Format("gaf", lambda table: _has(table, 4, TERM_ID) and _has(table, 8, "[A-Z]"), _gaf),
-    Format("gpad", lambda table: _has(table, 3, TERM_ID) and _has(table, 5, _ECO), _gpad),
-    Format("gene2go", lambda table: _has(table, 2, TERM_ID) and _has(table, 7, "Comp.*|Func.*|Proc.*"), _gene2go),
-    Format("gmt", is_gmt, _gene_sets),
-    Format("table", lambda table: True, _plain),
-)
+FORMATS = (*GO_FORMATS, *ANNOTATORS, Format("gmt", gmt_layout, _gene_sets), Format("table", guessed, _free_form))

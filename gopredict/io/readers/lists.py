@@ -1,4 +1,4 @@
-"""Small inputs: lists of names, tables of named numbers, and manifests of sources."""
+"""Small inputs: tables of named numbers, and manifests of sources."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from gopredict.compute.executor import Executor
-from gopredict.io.readers.layout import SPACES, Layout, is_header_word, plain, split, unquoted
-from gopredict.io.readers.limits import MANIFEST, NAMED_NUMBERS, NAMES
+from gopredict.io.readers.cells import SPACES, plain, split
+from gopredict.io.readers.layout import Layout
+from gopredict.io.readers.limits import MANIFEST, NAMED_NUMBERS
+from gopredict.io.readers.name_lists import data_lines
 from gopredict.io.readers.source import Readable, Source, as_source
 from gopredict.io.readers.specs import InputFile, checked
 
@@ -17,38 +19,23 @@ _REMARKS = r"(note|comment|remark|description)s?"
 _OWN_HEADER = re.compile(r"(?:network|term|parameter)([\t;,])(?:network\1)?(?:weight|ia|value)")
 
 
-def _lines(source: Source) -> list[tuple[int, str]]:
-    numbered = ((n, line) for first, chunk in source.chunks() for n, line in enumerate(chunk.split("\n"), first))
-    return [
-        (n, line.rstrip())
-        for n, line in numbered
-        if line.strip(' \t,;"') and not line.lstrip().startswith(("#", "!", "```"))
-    ]
-
-
-def read_names(given: Readable, spaces_separate: bool = True, executor: Executor | None = None) -> list[str]:
-    """Genes or terms: all the names of a single line, or else the first of each line."""
-    source = as_source(given)
-    source.require_within(NAMES, executor)
-    lines = [line for _, line in _lines(source)]
-    separators = r"[\t;, ]" if spaces_separate else r"\t|(?<=\d{7})[;, ]"
-    rows = [[unquoted(cell) for cell in re.split(separators, line) if cell.strip()] for line in lines]
-    if len(rows) > 1 and is_header_word(rows[0][0]) and not is_header_word(rows[1][0]):
-        rows = rows[1:]
-    pasted = len(rows) == 1 or (spaces_separate and all(re.search(r", \S", line) for line in lines[:-1]))
-    names = [name for row in rows for name in (row if pasted else row[:1]) if name]
-    if not names:
-        raise source.error("holds no names")
-    return list(dict.fromkeys(names))
-
-
 def read_named_numbers(given: Readable, executor: Executor | None = None) -> dict[str, float]:
-    """Two columns: a name (a network, term or parameter) and its number."""
+    """Two columns: a name (a network, term or parameter) and its number.
+
+    Args:
+        given: A path or a `Source`.
+        executor: Threads and memory.
+    """
     return dict(_numbered_rows(as_source(given), executor, by_term=False))
 
 
 def read_weights(given: Readable, executor: Executor | None = None) -> dict[str, float] | dict[str, dict[str, float]]:
-    """{network: weight} or, from the columns `term`, `network` and `weight`, {term: {network: weight}}."""
+    """{network: weight} or, from the columns `term`, `network` and `weight`, {term: {network: weight}}.
+
+    Args:
+        given: A path or a `Source`.
+        executor: Threads and memory.
+    """
     rows = _numbered_rows(as_source(given), executor, by_term=True)
     if len(rows[0]) == 2:
         return dict(rows)
@@ -82,7 +69,9 @@ def _numbered_rows(source: Source, executor: Executor | None, by_term: bool) -> 
     keys = {str(column): column for column in columns[:-1]}
     records = table.read("predictions", keys, {"value": columns[-1]})
     for reason, lines in records.dropped.items():
-        raise source.error(reason, int(lines[0]))
+        if reason.startswith("malformed"):
+            raise source.error(reason, int(lines[0]))
+    source.require_options_used("named numbers")
     frame = records.table
     numbers = frame["value"].to_numpy(float)
     if (bad := np.isnan(numbers) | frame.duplicated(list(keys)).to_numpy()).any():
@@ -94,7 +83,7 @@ def read_manifest(given: Readable, kinds: Sequence[str], executor: Executor | No
     """Each source, with its kind as its role. Paths count from the manifest's folder."""
     source = as_source(given)
     source.require_within(MANIFEST, executor)
-    lines = _lines(source)
+    lines = data_lines(source)
     start = next((at for at, (_, line) in enumerate(lines) if re.search(r"\bkind\b", line, re.I)), None)
     if start is None:
         raise source.error("a manifest needs a header with the columns `kind` and `path`, and may have options")
@@ -112,4 +101,5 @@ def read_manifest(given: Readable, kinds: Sequence[str], executor: Executor | No
         sources.append(
             InputFile(str(Path(source.path).parent / path), kind, checked(row, f"{source.path}, line {number}"))
         )
+    source.require_options_used("a manifest")
     return sources

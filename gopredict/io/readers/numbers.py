@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gopredict.errors import UserError
-from gopredict.io.readers.layout import MISSING, unquoted
+from gopredict.io.readers.cells import MISSING, unquoted
 from gopredict.io.readers.options import choice
 from gopredict.io.readers.source import Source
 from gopredict.model.arrays import Array

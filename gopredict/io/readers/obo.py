@@ -1,13 +1,11 @@
 """OBO ontologies."""
 
-import io
+import logging
 import re
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 import numpy as np
-import obonet
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import examples
@@ -16,33 +14,48 @@ from gopredict.io.readers.source import Readable, Source, as_source
 from gopredict.model.arrays import pick, row_of
 from gopredict.model.ontology import GO_ASPECTS, Ontology
 
+log = logging.getLogger(__name__)
 MAX_MIB, MAX_TERMS, MAX_LINES, MAX_DEPTH, MAX_ANCESTORS = 512, 500_000, 5_000_000, 200, 50_000_000
 _WHAT = "an ontology"
-# obonet's time goes by the line, and most lines are definitions, synonyms and cross-references.
+# Most lines are definitions, synonyms and cross-references, which are never looked at.
 _NEEDED_LINE = re.compile(
-    r"\n[ \t]*(\[\w+\]|(?:is_a:|relationship: *part_of) *\S+"
-    r"|(?:id|name|namespace|alt_id|is_obsolete|replaced_by|data-version|date|ontology|default-namespace):.*)"
+    r"\n[ \t]*(\[\w+\]|(?:id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|data-version|date|ontology"
+    r"|default-namespace)(?=:)|relationship(?=:[ \t]*(?:part_of|BFO:0000050)[ \t])):?[ \t]*(.*)"
 )
+# A value ends at a comment, or at qualifiers in braces that end the line.
+_VALUE = re.compile(r'(?:\\.|[^\\!])*?(?=\s*(?:\{[\w:-]+\s*=(?:"[^"]*"|[^"}])*\}\s*)?(?:!|$))')
+_ESCAPES = {"n": " ", "t": " ", "W": " "}
+_FEW_DANGLING = 5
+Stanza = dict[str, list[str]]
 
 
 def read_ontology(given: Readable, executor: Executor | None = None) -> Ontology:
-    """Follows is_a and part_of inside an aspect. Alternative ids and single replacements lead to their term."""
+    """An OBO file. It follows is_a and part_of inside an aspect; alternative ids and replacements lead to their term.
+
+    Args:
+        given: A path or a `Source`.
+        executor: Threads and memory.
+
+    Returns:
+        `ids`, `names`, and `parents`, a sparse terms x terms matrix.
+    """
     source = as_source(given)
-    graph = _parse(source, executor)
-    stanzas = {term: stanza for term, stanza in graph.nodes(data=True) if stanza}
-    live = {term: stanza for term, stanza in stanzas.items() if stanza.get("is_obsolete") != "true"}
+    header, stanzas, ends_in_term = _parse(source, executor)
+    live = {term: stanza for term, stanza in stanzas.items() if stanza.get("is_obsolete") != ["true"]}
     if not live:
         raise source.error("holds no [Term] stanzas: it is empty, cut off, or not an OBO file")
-    _check_whole(source, graph, stanzas)
-    default = graph.graph.get("default-namespace", [graph.name or "terms"])[0]
-    terms = {term: (stanza.get("name", term), _aspect(stanza, default)) for term, stanza in live.items()}
+    _check_whole(source, stanzas, live, ends_in_term)
+    source.require_options_used("OBO")
+    default = (header.get("default-namespace") or header.get("ontology") or ["terms"])[0]
+    namespaces = {term: stanza.get("namespace", [default])[0] for term, stanza in live.items()}
+    terms = {term: (live[term].get("name", [term])[0], GO_ASPECTS.get(own, own)) for term, own in namespaces.items()}
     links = [
         (child, parent)
-        for child, parent in graph.edges()
-        if child in terms and parent in terms and terms[child][1] == terms[parent][1]
+        for child, stanza in live.items()
+        for parent in stanza.get("parent", ())
+        if parent in terms and terms[child][1] == terms[parent][1]
     ]
-    release = str(graph.graph.get("data-version") or graph.graph.get("date") or "")
-    ontology = Ontology.build(terms, links, release)
+    ontology = Ontology.build(terms, links, (header.get("data-version") or header.get("date") or [""])[0])
     _check_hierarchy(source, ontology, executor)
     renamed = _renamed(stanzas, live)
     obsolete = sorted(
@@ -56,23 +69,40 @@ def read_ontology(given: Readable, executor: Executor | None = None) -> Ontology
     return replace(ontology, alternatives=alternatives, replacements=replacements, obsolete=obsolete)
 
 
-def _parse(source: Source, executor: Executor | None) -> Any:
-    lines: list[str] = []
-    size = terms = needed = 0
+def _parse(source: Source, executor: Executor | None) -> tuple[Stanza, dict[str, Stanza], bool]:
+    """The header, the terms' stanzas, and whether the file ends in one of them."""
+    header: Stanza = {}
+    stanza, terms, size, lines = header, [], 0, 0
     for _, chunk in source.chunks():
-        lines += (found := _NEEDED_LINE.findall("\n" + chunk))
-        size, terms, needed = size + len(chunk), terms + found.count("[Term]"), needed + sum(map(len, found))
+        found = _NEEDED_LINE.findall("\n" + chunk)
+        size, lines = size + len(chunk), lines + len(found)
         source.require_at_most(size / MIB, MAX_MIB, "MiB of text", _WHAT)
-        source.require_at_most(terms, MAX_TERMS, "terms", _WHAT)
-        source.require_at_most(len(lines), MAX_LINES, "lines of ids, names and links", _WHAT)
-        source.require_memory(500 * len(lines) + 8 * needed, executor)
-    # Naming the ontology spares a warning from obonet; the file's own name, if it has one, comes later and wins.
-    text = "\n".join(["ontology: terms", *lines]).replace("\n[", "\n\n[")
-    try:
-        return obonet.read_obo(io.StringIO(text), ignore_obsolete=False)
-    except (ValueError, KeyError) as error:
-        cause = "a stanza has no id" if isinstance(error, KeyError) else " ".join(str(error).split())
-        raise source.error(f"is cut off or not a valid OBO file ({cause})") from None
+        source.require_at_most(len(terms) + chunk.count("[Term]"), MAX_TERMS, "terms", _WHAT)
+        source.require_at_most(lines, MAX_LINES, "lines of ids, names and links", _WHAT)
+        source.require_memory(500 * lines + size, executor)
+        for tag, text in found:
+            if tag[0] == "[":
+                stanza = {}
+                terms += [stanza] * (tag == "[Term]")
+            elif tag not in ("is_a", "relationship"):
+                stanza.setdefault(tag, []).append(_value(text))
+            # With these qualifiers, a link holds only in some species or stage.
+            elif "gci_" not in text and (words := text.replace("!", " ").replace("{", " ").split()[tag != "is_a" :]):
+                stanza.setdefault("parent", []).append(words[0])
+    stanzas: dict[str, Stanza] = {}
+    for one in terms:
+        if "id" not in one:
+            raise source.error("is cut off or not a valid OBO file (a stanza has no id)")
+        if (held := stanzas.setdefault(one["id"][0], one)) is not one:
+            held |= {tag: held.get(tag, []) + values for tag, values in one.items()}
+    return header, stanzas, bool(terms) and stanza is terms[-1]
+
+
+def _value(text: str) -> str:
+    if "!" not in text and "{" not in text and "\\" not in text:
+        return text.rstrip()
+    value = match[0] if len(text) < 10_000 and (match := _VALUE.match(text)) else text
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), value)
 
 
 def _check_hierarchy(source: Source, ontology: Ontology, executor: Executor | None) -> None:
@@ -99,23 +129,20 @@ def _cycle(ontology: Ontology, left: set[int]) -> list[int]:
     return [*list(steps)[steps[term] :], term]
 
 
-def _check_whole(source: Source, graph: Any, stanzas: dict[str, Any]) -> None:
-    # Parents from another ontology are imports; missing ones from this ontology mean that the file is not whole.
+def _check_whole(source: Source, stanzas: dict[str, Stanza], live: dict[str, Stanza], ends_in_term: bool) -> None:
+    """OBO allows a parent that is not defined, but GO has none, and a release ends with its [Typedef] stanzas."""
     prefixes = {term.partition(":")[0] for term in stanzas}
-    missing = sorted(term for term in graph if term not in stanzas and term.partition(":")[0] in prefixes)
-    if missing:
+    parents = {parent for stanza in stanzas.values() for parent in stanza.get("parent", ())}
+    missing = sorted(term for term in parents - stanzas.keys() if term.partition(":")[0] in prefixes)
+    if missing and ends_in_term and (len(missing) > _FEW_DANGLING or missing[0].startswith("GO:")):
         raise source.error(f"is cut off: it refers to terms that it does not define ({examples(missing)})")
-    nameless = [term for term in graph if "name" not in graph.nodes[term] and term.split(":")[0] in prefixes]
-    if len(nameless) == 1 < len(stanzas):
-        raise source.error(f"is cut off: the stanza of {nameless[0]} has no name")
+    if missing:
+        log.warning("%s: links to terms that it does not define are left out (%s)", source.name, examples(missing))
+    if ends_in_term and len(live) > 1 and [term for term in live if "name" not in live[term]] == [*stanzas][-1:]:
+        raise source.error(f"is cut off: the stanza of {[*stanzas][-1]} has no name")
 
 
-def _aspect(stanza: dict[str, Any], default: str) -> str:
-    namespace = stanza.get("namespace", default)
-    return GO_ASPECTS.get(namespace, namespace)
-
-
-def _renamed(stanzas: dict[str, Any], live: dict[str, Any]) -> dict[str, str]:
+def _renamed(stanzas: dict[str, Stanza], live: dict[str, Stanza]) -> dict[str, str]:
     step = {term: s["replaced_by"][0] for term, s in stanzas.items() if len(s.get("replaced_by", ())) == 1}
     step |= {old: term for term, stanza in stanzas.items() for old in stanza.get("alt_id", ())}
     renamed = {}

@@ -1,99 +1,191 @@
-"""Matrices of genes by samples: TSV, CSV, PCL, GCT and GEO series matrices."""
+"""Matrices of genes by samples: free-form tables, PCL, GCT and GEO series matrices."""
 
 import logging
 import re
 
 import numpy as np
+import pandas as pd
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import examples
-from gopredict.io.readers.formats import GENE_HEADING
-from gopredict.io.readers.layout import split
+from gopredict.io.readers.counts import scale_values
+from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.guess import GENE_HEADING
+from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.options import choice, flag, network_options
 from gopredict.io.readers.source import Readable, as_source
 from gopredict.io.readers.table import Table
+from gopredict.model.namespaces import PERHAPS_PROBE, PROBE
 from gopredict.model.records import Records
 
 log = logging.getLogger(__name__)
-# Columns of numbers that are not measurements: PCL's weights, Affymetrix calls, featureCounts' coordinates.
+# Columns of numbers that are not measurements: PCL's weights, Affymetrix calls, coordinates, ids and row numbers.
 _NOT_A_SAMPLE = (
-    r"gweight|gorder|gid|name|description|(abs|detection)?call(1p0a)?|.*detectionp(val|value)?"
-    r"|chr(om|omosome)?|start|end|strand|(gene)?length|(entrez|ncbi)?(gene)?id|entrez(gene)?"
+    r"gweight|gorder|gid|name|description|(abs|detection)?call(1p0a)?|.*detectionp(val|value)?|unnamed0\d?"
+    r"|chr(om|omosome)?(name)?|(start|end|stop)(position)?|strand|(gene|effective|eff)?length|width"
+    r"|(entrez|ncbi)?(gene)?id|entrez(gene)?"
 )
+# Those of DESeq2, edgeR, limma, Seurat, sleuth and Cuffdiff, with any name of a contrast around them.
+_STATISTIC = (
+    r".*(basemean|foldchange|log2?fc|lfcse|logcpm|aveexpr|pvalue|pval|padj|qval|svalue|waldstat|teststat).*"
+    r"|stat|fdr|fdr.*|.*fdr|lfc"
+)
+_STATISTIC_AMONG_THEM = r"t|b|f|lr|z|se|pct[12]|dispersion|rank|maxcooks"
 # A spreadsheet's last row, and the counts that HTSeq and STAR could not assign.
 _SUMMARY_ROW = r"(Grand )?([Tt]otal|TOTAL):?|Sum|Mean|Average|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
-_GCT_SIZE_LINE = r"\d+[\t,; ]+\d+(?:[\t,; ]+\d+[\t,; ]+\d+)?[\t,; ]*$"
+_SAMPLE_ID = r"(GSM|[SED]R[RXS]|SAMN|ACH-)\d+.*|(TCGA|GTEX)[-.].*|sample\W?_?\d+"
 
 
 def read_profiles(given: Readable, executor: Executor | None = None) -> Records:
+    """A matrix of measurements in any [profile format](inputs.md#formats).
+
+    Args:
+        given: A path or a `Source`.
+        executor: Threads and memory.
+
+    Returns:
+        `table`, with the column `gene` and a column of numbers for each sample.
+    """
     source = as_source(given)
     options = network_options(source, "profiles")
+    if next(source.chunks(), (1, ""))[1].lstrip().startswith(("^DATABASE", "^DATASET", "^SERIES", "^SAMPLE")):
+        raise source.error("is in GEO's SOFT format, which is not read: download the series matrix")
     table = Table(source, executor)
-    _refuse_other_geo_files(table)
-    declared = _gct_size(table)
-    if declared:
-        table = Table(source, executor, skip=_GCT_SIZE_LINE)
-    layout = table.layout
-    gene, *samples = table.chosen_columns() or [gene_column(table)]
-    skipped = []
-    if not samples:
-        annotations = layout.columns[: 1 + declared[2]] if len(declared) == 4 else []
-        skipped = sorted({*layout.named(_NOT_A_SAMPLE), *annotations} - {gene})
-        samples = sorted(set(range(layout.columns[0], layout.width)) - {gene, *skipped})
-    records = table.read("profiles", {"gene": gene}, {str(column): column for column in samples})
-    if declared:
-        _check_gct(table, records, declared)
-    records.drop(records.each("gene", lambda name: name in ("EWEIGHT", "EORDER", "AID"), bool), "a PCL weight row")
+    records = read_as(table, FORMATS)
     records.drop(records.each("gene", lambda name: bool(re.fullmatch(_SUMMARY_ROW, name)), bool), "a summary row")
-    if skipped := sorted(skipped + _drop_text_columns(records)):
-        headings = dict.fromkeys(layout.heading(column) or f"column {column + 1}" for column in skipped)
-        log.info("%s: skipped %d columns that are no samples: %s", source.name, len(skipped), examples(headings, 8))
-    _check_samples(table, records)
-    if flag(source, "log"):
-        _log_transform(table, records)
+    scale_values(table, records)
     records.options |= options
     records.options["correlation"] = choice(source, "correlation", {"pearson": "pearson", "spearman": "spearman"})
+    table.note_namespace(records, "gene", PERHAPS_PROBE)
+    finish(table)
     return records
 
 
 def gene_column(table: Table) -> int:
-    """The first column, unless it is a serial number or a measurement and another is headed as genes."""
+    """The first column, unless another holds the known genes, or is headed as genes where the first holds numbers."""
     layout = table.layout
-    first = layout.columns[0]
-    headed = [column for column in layout.named(GENE_HEADING) if not layout.is_numeric(column)]
-    numbered = layout.is_numeric(first) and first not in layout.named(r"(entrez|ncbi)?gene(id)?|entrez(id)?|idref")
-    return headed[0] if headed and numbered else first
+    first, names = layout.columns[0], [column for column in layout.columns[:20] if not layout.is_numeric(column)]
+    known = table.gene_columns(names) if set(names) - {first} else []
+    headed = [column for column in layout.named(GENE_HEADING) if not layout.is_numeric(column)] if names else []
+    if layout.is_numeric(first) and first in layout.named(r"(entrez|ncbi)?gene(id)?|entrez(id)?|idref"):
+        return first
+    return known[0] if known else headed[0] if headed and layout.is_numeric(first) else first
 
 
-def _refuse_other_geo_files(table: Table) -> None:
-    comments = "\n".join(table.comments)
-    if next(table.source.chunks())[1].lstrip().startswith(("^DATABASE", "^DATASET", "^SERIES", "^SAMPLE")):
-        raise table.source.error("is in GEO's SOFT format, which is not read: download the series matrix")
-    if "!series_matrix_table_begin" in comments:
-        if len(table.layout.sample) < 2:
-            raise table.source.error(
-                "is a GEO series matrix whose table is empty, as is usual for RNA-seq: "
-                "use the counts among the series' supplementary files"
-            )
-        if not any("!series_matrix_table_end" in chunk for _, chunk in table.source.chunks()):
-            raise table.source.error("is cut off: the GEO table has no !series_matrix_table_end line")
+def has_genes_in_columns(table: Table, first: int) -> bool:
+    layout, known = table.layout, table.source.known
+    if (said := flag(table.source, "transpose")) is not None or not layout.header:
+        if said and not layout.header:
+            raise table.source.error("transpose=yes needs the genes' names in a header")
+        return bool(said)
+    headings, names = layout.header[first + 1 : first + 400], layout.cells(first)
+    if layout.matches(first, _SAMPLE_ID):
+        return True
+    return 4 * known.count(headings) > len(headings) and 10 * known.count(names) < len(names)
+
+
+def _read(table: Table, gene: int, skipped: list[int]) -> Records:
+    layout = table.layout
+    gene, *samples = table.chosen_columns() or [gene]
+    skipped = [] if samples else [column for column in skipped if column != gene]
+    samples = samples or sorted(set(range(layout.columns[0], layout.width)) - {gene, *skipped})
+    records = table.read("profiles", {"gene": gene}, {str(column): column for column in samples})
+    if skipped := sorted(skipped + _drop_text_columns(records)):
+        table.roles["values"] = sorted(set(samples) - set(skipped))
+        headings = dict.fromkeys(layout.heading(column) or f"column {column + 1}" for column in skipped)
+        table.remarks.append(f"skipped {len(skipped)} columns that are no samples: {examples(headings, 8)}")
+    return records
+
+
+def _checked(table: Table, records: Records) -> Records:
+    samples = int(records.table.drop(columns="gene").notna().any().sum())
+    if samples < 3 and table.layout.named(_STATISTIC):
+        raise table.source.error("holds the statistics of a test, not profiles: give the matrix of samples behind it")
+    if samples < 3:
+        raise table.source.error(
+            f"has {samples} columns of numbers, and a correlation needs at least 3; "
+            f"its columns are {table.describe_columns()}"
+        )
+    return records
+
+
+def _free_form(table: Table) -> Records:
+    layout = table.layout
+    gene = (table.chosen_columns() or [gene_column(table)])[0]
+    if has_genes_in_columns(table, gene):
+        return _checked(table, _transposed(table, _read(table, gene, [])))
+    if layout.columns[0] > gene or (
+        gene == layout.columns[0] > 0
+        and layout.cells(0)
+        and layout.is_numeric(gene)
+        and not layout.named(".*(gene|entrez|id).*")
+    ):
+        raise table.source.error("has row numbers where the genes' names should be: save it with its gene column")
+    statistics = layout.named(_STATISTIC)
+    statistics += layout.named(_STATISTIC_AMONG_THEM) if statistics else []
+    return _checked(table, _read(table, gene, layout.named(_NOT_A_SAMPLE) + statistics))
+
+
+def _transposed(table: Table, records: Records) -> Records:
+    records.drop(records.each("gene", lambda name: bool(re.fullmatch(_SUMMARY_ROW, name)), bool), "a summary row")
+    values = records.table.drop(columns="gene")
+    genes = [table.layout.heading(int(column)) for column in values.columns]
+    line = max(number for number, _ in [(1, ""), *table.first_lines] if number < max(2, table.layout.first_line))
+    frame = pd.DataFrame(values.to_numpy(float).T, [line] * len(genes)).rename(columns=str)
+    records.table = frame.assign(gene=pd.Categorical(genes))[[bool(gene) for gene in genes]]
+    table.roles = {"sample": table.roles["gene"], "genes": table.roles["values"]}
+    return records
+
+
+def _pcl(table: Table) -> Records:
+    """Also Cluster's CDT, which puts the column GID first."""
+    layout = table.layout
+    skipped = layout.named("gid|name|gweight|gorder")
+    records = _read(table, next(column for column in layout.columns if column not in layout.named("gid")), skipped)
+    records.drop(records.each("gene", lambda name: name in ("EWEIGHT", "EORDER", "AID"), bool), "a PCL weight row")
+    return _checked(table, records)
 
 
 def _gct_size(table: Table) -> list[int]:
-    if not table.comments or table.comments[0].strip('"')[:4] not in ("#1.2", "#1.3"):
-        return []
-    lines = (line for line in next(table.source.chunks())[1].split("\n", 20) if line[:1].isdecimal())
-    cells = [cell for cell in split(next(lines, ""), table.layout.separator) if cell]
-    if len(cells) not in (2, 4) or not all(cell.isdecimal() for cell in cells):
+    return [int(cell) if cell.isdecimal() else -1 for cell in " ".join(table.rows[0]).split()]
+
+
+def _gct_layout(table: Table) -> Layout | None:
+    if not table.comments or table.comments[0].strip('"\t,; ') not in ("#1.2", "#1.3"):
+        return None
+    size = _gct_size(table)
+    if len(size) not in (2, 4) or min(size) < 0 or len(table.rows) < 3:
         raise table.source.error("the second line of a GCT file must give its numbers of rows and samples")
-    return [int(cell) for cell in cells]
+    layout = table.laid_out(1, min(2 + sum(size[3:]), len(table.rows)))
+    del layout.skipped[0]
+    return layout
 
 
-def _check_gct(table: Table, records: Records, declared: list[int]) -> None:
-    if records.rows < declared[0]:
-        raise table.source.error(f"is cut off: it declares {declared[0]:,} rows and has {records.rows:,}")
-    if len(declared) == 4:
-        records.drop(np.arange(len(records.table)) < records.rows - declared[0], "GCT sample metadata")
+def _gct(table: Table) -> Records:
+    rows, _, *metadata = _gct_size(table)
+    first, unread = table.layout.columns[0], sum(metadata[1:]) - len(table.layout.skipped)
+    records = _read(table, first, list(range(first + 1, first + 1 + (metadata[0] if metadata else 1))))
+    records.drop(np.arange(len(records.table)) < unread, "GCT sample metadata")
+    if (found := records.rows - sum(metadata[1:])) < rows:
+        raise table.source.error(f"is cut off: it declares {rows:,} rows and has {found:,}")
+    return _checked(table, records)
+
+
+def _geo_layout(table: Table) -> Layout | None:
+    return table.laid_out(0, 1) if any("!series_matrix_table_begin" in line for line in table.comments) else None
+
+
+def _geo(table: Table) -> Records:
+    if len(table.layout.sample) < 2:
+        raise table.source.error(
+            "is a GEO series matrix whose table is empty, as is usual for RNA-seq: "
+            "use the counts among the series' supplementary files"
+        )
+    if not any("!series_matrix_table_end" in chunk for _, chunk in table.source.chunks()):
+        raise table.source.error("is cut off: the GEO table has no !series_matrix_table_end line")
+    records = _read(table, table.layout.columns[0], [])
+    records.options["namespace"] = PROBE
+    return _checked(table, records)
 
 
 def _drop_text_columns(records: Records) -> list[int]:
@@ -107,17 +199,14 @@ def _drop_text_columns(records: Records) -> list[int]:
     return [int(column) for column in text]
 
 
-def _check_samples(table: Table, records: Records) -> None:
-    samples = int(records.table.drop(columns="gene").notna().any().sum())
-    if samples < 3:
-        raise table.source.error(
-            f"has {samples} columns of numbers, and a correlation needs at least 3; "
-            f"its columns are {table.describe_columns()}"
-        )
+def _pcl_layout(table: Table) -> Layout | None:
+    weights = (at for at, row in enumerate(table.rows[:5]) if at and "EWEIGHT" in row[:2])
+    return table.by_header("gweight") or next((table.laid_out(at - 1, at) for at in weights), None)
 
 
-def _log_transform(table: Table, records: Records) -> None:
-    values = records.table.drop(columns="gene")
-    if (negative := (values < 0).any(axis=1)).any():
-        raise table.source.error("log=yes is for counts, but a value is negative", int(negative.idxmax()))
-    records.table = np.log2(values + 1.0).assign(gene=records.table["gene"])
+FORMATS = (
+    Format("gct", _gct_layout, _gct, takes_columns=True),
+    Format("geo", _geo_layout, _geo, takes_columns=True),
+    Format("pcl", _pcl_layout, _pcl, takes_columns=True),
+    Format("matrix", guessed, _free_form),
+)

@@ -1,37 +1,33 @@
 """A file, pipe or archive as text that can be read more than once."""
 
-import gzip
 import hashlib
 import io
 import os
 import re
 import sys
 import tempfile
-import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from gopredict.compute.budget import require_memory
 from gopredict.compute.executor import Executor
-from gopredict.errors import UserError, examples
+from gopredict.errors import UserError
+from gopredict.io.readers.known import Known
 from gopredict.io.readers.limits import MIB, Filler, ListLimit, require_at_most
 from gopredict.io.readers.specs import checked
+from gopredict.io.readers.unpacking import Unreadable, encoding_of, is_workbook, sheet_text, unpacked
 from gopredict.model.lazy import lazy
 from gopredict.model.records import SourceReport
 
 MAX_BYTES = 64 * 2**30
 MAX_LINE = 16 * 2**20
 _CHUNK = 4 * 2**20
-_SUFFIXES = re.compile(r"(\.(gz|zip|txt|tsv|csv|tab|tab3|el|pcl|gct|gmt|gaf|gpad|gpi|mitab|sif|obo))+$", re.I)
-_FOREIGN = {
-    b"\x89HDF": "is an HDF5 file, but a text file is expected here",
-    b"\xd0\xcf\x11\xe0": "is an Excel workbook: save the sheet as TSV or CSV",
-    b"BZh91AY": "is compressed with bzip2: pass it through `bzcat`, or use gzip or zip",
-    b"\xfd7zXZ": "is compressed with xz: pass it through `xzcat`, or use gzip or zip",
-}
+_SUFFIXES = re.compile(
+    r"(\.(gz|zip|bz2|xz|zst|xlsx?|txt|tsv|csv|tab|tab3|el|pcl|gct|gmt|gaf|gpad|gpi|mitab|sif|obo))+$", re.I
+)
 
 
 class Source:
@@ -40,11 +36,16 @@ class Source:
     Args:
         path: A file, a pipe or an archive.
         options: Source options, as on the command line: `{"taxon": 9606, "columns": "2,3"}`.
+        known: Annotations, networks, an ontology or alias tables. Guesses at the layout are checked against them.
     """
 
-    def __init__(self, path: str | os.PathLike[str], options: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], options: Mapping[str, object] | None = None, known: Iterable[Any] = ()
+    ) -> None:
         self.path = os.fspath(path)
         self.options = checked(options or {}, self.path)
+        self.known = Known(known)
+        self.used_options = {"name"}
         self.reports: dict[str, SourceReport] = {}
         self._seekable = self.path
         if self.path == "-" or not os.path.isfile(self.path) or self.path.startswith("/dev/"):
@@ -75,6 +76,17 @@ class Source:
         with open(self._seekable, "rb") as raw:
             return hashlib.file_digest(raw, "sha256").hexdigest()
 
+    def option(self, key: str) -> str | None:
+        """Asking for an option counts as giving it effect."""
+        self.used_options.add(key)
+        return self.options.get(key)
+
+    def require_options_used(self, what: str) -> None:
+        if unused := sorted(self.options.keys() - self.used_options):
+            raise self.error(
+                f"the option {unused[0]} has no effect on this file, which is read as {what}: leave it out"
+            )
+
     def error(self, cause: str, line: int | None = None) -> UserError:
         return UserError(f"{self.path}{f', line {line}' if line else ''}: {cause}")
 
@@ -86,7 +98,8 @@ class Source:
                 rest = text.readline(MAX_LINE)
                 chunk += rest
                 if "\0" in chunk:
-                    raise self.error("is not UTF-8 text (it holds NUL bytes): save it as UTF-8")
+                    what = "an HDF5 file" if "HDF" in chunk[:4] else "not text (it holds NUL bytes)"
+                    raise self.error(f"is {what}, but a text file or a workbook is expected here")
                 if size == 0 and re.match(r"\s*<(!doctype|html|head|\?xml)", chunk, re.I):
                     raise self.error("is a web page or XML, not data: the download probably failed")
                 lines = chunk.count("\n")
@@ -129,37 +142,35 @@ class Source:
     @contextmanager
     def _text(self) -> Iterator[IO[str]]:
         try:
-            with open(self._seekable, "rb") as raw, io.TextIOWrapper(self._unpack(raw), "utf-8-sig") as text:
+            if self._sheet is not None:
+                yield io.StringIO(self._sheet)
+                return
+            with self._bytes() as raw, io.TextIOWrapper(raw, self._encoding) as text:
                 yield text
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.end + 20]
-            raise self.error(f"is not UTF-8 text (near {near!r}): save it as UTF-8") from None
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+            cause = "is an HDF5 file, but a text file is expected here" if b"\x89HDF" in near else ""
+            raise self.error(
+                cause or f"is not {error.encoding} text throughout (near {near!r}): save it as UTF-8"
+            ) from None
+        except Unreadable as error:
+            raise self.error(str(error)) from None
+        except (UserError, MemoryError, FileNotFoundError, PermissionError):
+            raise
+        except Exception as error:  # each decompressor has error classes of its own
             raise self.error(f"the archive is cut off or damaged ({error}): download it again") from None
 
-    def _unpack(self, raw: io.BufferedReader) -> Any:
-        magic = raw.peek(8)
-        for start, cause in _FOREIGN.items():
-            if magic.startswith(start):
-                raise self.error(cause)
-        if magic.startswith(b"\x1f\x8b"):
-            return gzip.GzipFile(fileobj=raw)
-        if not magic.startswith(b"PK\x03\x04"):
-            return raw
-        try:
-            archive = zipfile.ZipFile(raw)
-            return archive.open(self._member(archive.namelist()))
-        except (RuntimeError, OSError, ValueError) as error:
-            raise self.error(f"the archive cannot be opened ({error})") from None
+    def _bytes(self) -> AbstractContextManager[IO[bytes]]:
+        return unpacked(self._seekable, partial(self.option, "member"))
 
-    def _member(self, names: list[str]) -> str:
-        if "xl/workbook.xml" in names:
-            raise self.error(_FOREIGN[b"\xd0\xcf\x11\xe0"])
-        files = [name for name in names if not name.endswith("/") and not name.startswith("__MACOSX")]
-        chosen = [name for name in files if self.options.get("member", "") in name]
-        if len(chosen) != 1:
-            raise self.error(f"the archive holds {examples(files)}: choose one with FILE:member=PART_OF_ITS_NAME")
-        return chosen[0]
+    @lazy
+    def _encoding(self) -> str:
+        with self._bytes() as raw:
+            return encoding_of(raw)
+
+    @lazy
+    def _sheet(self) -> str | None:
+        return sheet_text(self._seekable, partial(self.option, "member")) if is_workbook(self._seekable) else None
 
 
 Readable = Source | str | os.PathLike[str]

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -12,12 +13,16 @@ import pandas as pd
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError, examples
+from gopredict.io.readers.cells import MISSING, SEPARATORS, SPACES, TERM_ID, Row, is_number, plain, split, unquoted
 from gopredict.io.readers.grid import as_numbers, cell_grid, coded
-from gopredict.io.readers.layout import MISSING, SEPARATORS, SPACES, detect_layout, plain, split, unquoted
+from gopredict.io.readers.guess import TITLE_LINES, guess_header, guess_separator
+from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.limits import Filler
 from gopredict.io.readers.numbers import exact_number, parse_numbers
-from gopredict.io.readers.options import choice, flag
+from gopredict.io.readers.options import choice, chosen_columns, describe_columns, flag
 from gopredict.io.readers.source import Source
+from gopredict.model.lazy import lazy
+from gopredict.model.namespaces import NAMESPACES, database_named
 from gopredict.model.records import Records
 
 MAX_COLUMNS = 100_000
@@ -26,13 +31,15 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 400, 300_000
 _BLANK = re.compile(r'[\s,;"]*')
 _SURPLUS = "\0surplus"
 _NOT_A_NUMBER = "\x1f"  # text to pandas, and blank once stripped
+_FREE_FORM = ("table", "matrix", "pairs")
+_ROLE_WORDS = {"a": "first gene", "b": "second gene", "object_id": "id", "group": "key"}
 Code = Callable[[str], float]
 
 
 class Table:
-    """A source whose layout is known. `skip` is a pattern for further lines that hold no data.
+    """A source's first rows, and the layout that a format gives them or that is guessed.
 
-    With `exact`, numbers are read to the last bit, which is slow.
+    `skip` is a pattern for further lines that hold no data. With `exact`, numbers are read to the last bit.
     """
 
     def __init__(self, source: Source, executor: Executor | None = None, skip: str = "", exact: bool = False) -> None:
@@ -45,12 +52,104 @@ class Table:
         self.first_lines = lines = list(self._first_lines())
         if not lines:
             raise source.error("holds no data rows")
-        separator = choice(source, "separator", SEPARATORS)
-        above = self.comments[-1] if self.comments else ""
-        self.layout = detect_layout(lines, above, separator, flag(source, "header"))
-        self._check_width(self.layout.width)
-        if not self.layout.columns:
-            raise source.error("holds no data rows")
+        self.separator = choice(source, "separator", SEPARATORS) or guess_separator([line for _, line in lines])
+        self.rows = [split(line, self.separator) for _, line in lines]
+        self._check_width(max(map(len, self.rows)))
+        self.format = "table"
+        self.roles: dict[str, list[int]] = {}
+        self.remarks: list[str] = []
+
+    @lazy
+    def layout(self) -> Layout:
+        """The guess, unless a format has set its own."""
+        said = flag(self.source, "header")
+        layout = self.laid_out(*guess_header(self.rows, self.separator, said, self.source.known.count))
+        header, width = layout.header, max(map(len, layout.sample), default=0)
+        if header is None and said is not False and len(self._commented_header) == width > 1:
+            header = self._commented_header
+        if header and len(header) == width - 1 and all(row[-1] for row in layout.sample if len(row) == width):
+            header = ["", *header]  # R writes no heading over its row names
+        if not (layout := replace(layout, header=header)).columns:
+            raise self.source.error("holds no data rows")
+        return layout
+
+    @property
+    def _commented_header(self) -> Row:
+        return split(self.comments[-1].lstrip("#! "), self.separator) if self.comments else []
+
+    def laid_out(self, header: int | None, start: int, indent: int = 0) -> Layout:
+        """With the header and the first data row at these places among the first rows."""
+        lines = [number for number, _ in self.first_lines]
+        skipped = [line for at, line in enumerate(lines[:start]) if at != header]
+        first_line = lines[start] if start < len(lines) else lines[-1] + 1
+        names = None if header is None else self.rows[header]
+        return Layout(self.separator, names, self.rows[start:], first_line, skipped, indent)
+
+    def by_rows(self, fits: Callable[[Row], bool], share: float = 0.5, headed: bool = True) -> Layout | None:
+        """For a format that fixes its columns, if the rows fit it. Blank columns and row numbers may come first."""
+        for indent in range(3):
+            fitting = [at for at, row in enumerate(self.rows) if fits(row[indent:]) and any(row[indent : indent + 1])]
+            if (
+                fitting
+                and fitting[0] <= TITLE_LINES
+                and len(fitting) > share * (len(self.rows) - fitting[0]) - 1 + share
+            ):
+                start = fitting[0]
+                above = self.rows[start - 1] if start and headed else []
+                worded = sum(map(bool, above)) > 2 and not any(is_number(c) or re.fullmatch(TERM_ID, c) for c in above)
+                return self.laid_out(start - 1 if worded else None, start, indent)
+            if not all(
+                re.fullmatch(r"\d*", "".join(row[indent : indent + 1])) for row in self.rows[len(self.rows) // 2 :]
+            ):
+                break
+        return None
+
+    def by_header(self, *patterns: str) -> Layout | None:
+        """For a format that names its columns, if a row or the last comment above the data has all these headings."""
+        for at, row in enumerate([self._commented_header, *self.rows[:TITLE_LINES]], -1):
+            headings = [plain(cell) for cell in row[:200]]
+            if all(any(re.fullmatch(pattern, heading) for heading in headings) for pattern in patterns):
+                layout = self.laid_out(at if at >= 0 else None, at + 1)
+                shifted = all(
+                    len(other) == len(row) + 1 and other[0].isdecimal() and other[-1] for other in layout.sample
+                )
+                return replace(layout, header=[""] * (shifted and bool(layout.sample)) + row)
+        return None
+
+    def indented(self, columns: Mapping[str, int]) -> dict[str, int]:
+        return {name: column + self.layout.indent for name, column in columns.items()}
+
+    def gene_columns(self, among: list[int]) -> list[int]:
+        """Those that hold known genes, and at least half as many as any other."""
+        counts = {column: self.source.known.count(self.layout.cells(column)) for column in among[:50]}
+        least = max(max(counts.values(), default=0) / 2, len(self.layout.sample) / 10, 1)
+        return [column for column, count in counts.items() if count >= least]
+
+    def note_namespace(self, records: Records, column: str, usual: str = "") -> None:
+        """What the file's bare numbers are: as the option says, or else its format, or else the column's heading."""
+        headed = "".join(database_named(self.layout.heading(at)) for at in self.roles.get(column, [])[:1])
+        stated = choice(self.source, "namespace", NAMESPACES) or records.options.get("namespace")
+        records.options["namespace"] = stated or headed or usual
+
+    def statement(self) -> str:
+        """The format and, where it was guessed, the layout and the part that each column played."""
+        if self.format not in _FREE_FORM:
+            return "; ".join([self.format, *self.remarks])
+        layout, separator = (
+            self.layout,
+            next(name for name, mark in SEPARATORS.items() if mark == self.layout.separator),
+        )
+
+        def described(role: str, columns: list[int]) -> str:
+            named = (
+                f"{column + 1}" + (f" ({layout.heading(column)})" if layout.heading(column) else "")
+                for column in columns
+            )
+            return f"{_ROLE_WORDS.get(role, role)} in column{'s' * (len(columns) > 1)} {examples(named, 3)}"
+
+        parts = [described(role, columns) for role, columns in self.roles.items()]
+        shape = f"a {separator}-separated {self.format} with {'a' if layout.header else 'no'} header"
+        return "; ".join([f"{shape}: {', '.join(parts)}", *self.remarks])
 
     def _check_width(self, width: int) -> None:
         if width > MAX_COLUMNS:
@@ -74,23 +173,10 @@ class Table:
                         return
 
     def chosen_columns(self) -> list[int]:
-        """The columns named or numbered (from 1) in the source's `columns` option."""
-        chosen = []
-        headed: dict[str, list[int]] = {}
-        for column in self.layout.columns:
-            headed.setdefault(self.layout.plain_headings[column], []).append(column)
-        for item in filter(None, self.source.options.get("columns", "").split(",")):
-            found = [int(item) - 1] if item.isdecimal() else headed.get(plain(item) or "-", [])
-            if len(found) != 1 or not 0 <= found[0] < self.layout.width:
-                raise self.source.error(f"has no single column {item!r}; it has {self.describe_columns()}")
-            chosen += found
-        if len(set(chosen)) < len(chosen):
-            raise self.source.error("the option `columns` names a column twice")
-        return chosen
+        return chosen_columns(self.source, self.layout)
 
     def describe_columns(self) -> str:
-        layout = self.layout
-        return examples((f"{c + 1} ({layout.heading(c) or layout.cells(c)[0]})" for c in layout.columns), 12)
+        return describe_columns(self.layout)
 
     def read(
         self,
@@ -107,13 +193,16 @@ class Table:
         With `code`, that function gives each of these cells its number.
         """
         numbers = dict(numbers or {})
+        self.source.used_options.update(["decimal"] * bool(numbers))
+        for name, column in {**text, **numbers}.items():
+            self.roles.setdefault("values" if name.isdecimal() else name, []).append(column)
         # Where a space or a comma separates, a surplus cell means that the others may have shifted.
         text = dict(text) if ragged else {**text, _SURPLUS: self.layout.width}
         frame = self._parse(text, numbers, code)
         # Records would make a category of each number column that is still text.
         records = Records(self.source.name, kind, frame[list(text)], self.source.path, reports=self.source.reports)
         records.table = frame
-        self._drop_non_rows(records, text, numbers)
+        self._drop_repeated_headers(records, text)
         if not ragged:
             records.drop(records.each(_SURPLUS, bool, bool), "malformed: more cells than the first rows have")
             records.table = records.table.drop(columns=_SURPLUS)
@@ -124,6 +213,44 @@ class Table:
             cause = "most rows do not fit the table's layout" if records.rows else "holds no data rows"
             raise self.source.error(cause, line)
         self._convert_numbers(records, list(numbers))
+        return self._with_skipped_lines(records)
+
+    def read_rows(
+        self, kind: str, columns: list[str], convert: Callable[[Row], list[tuple[str, ...]] | str]
+    ) -> Records:
+        """For rows of any length. `convert` gives a row's records, or the reason why it has none."""
+        lines: list[int] = []
+        found: list[tuple[str, ...]] = []
+        dropped: dict[str, list[int]] = {}
+        rows = 0
+        for start, chunk in self.source.chunks():
+            first, chunk = self._data_lines(start, chunk)
+            for number, line in enumerate(chunk.split("\n"), first):
+                if (
+                    _BLANK.fullmatch(line)
+                    or not any(row := split(line, self.layout.separator))
+                    or row == self.layout.header
+                ):
+                    continue
+                rows += 1
+                if isinstance(result := convert(row), str):
+                    dropped.setdefault(result, []).append(number)
+                else:
+                    lines += [number] * len(result)
+                    found += result
+            self.source.require_memory(len(found) * 120 * len(columns), self.executor)
+        if not found:
+            raise self.source.error(f"has no usable row as {self.format} ({', '.join(dropped) or 'no data rows'})")
+        frame, source = pd.DataFrame(found, lines, columns, object), self.source
+        reasons = {reason: np.array(numbers) for reason, numbers in dropped.items()}
+        return self._with_skipped_lines(
+            Records(source.name, kind, frame, source.path, rows, dropped=reasons, reports=source.reports)
+        )
+
+    def _with_skipped_lines(self, records: Records) -> Records:
+        if self.layout.skipped:
+            records.dropped["a title, or other text above the data"] = np.array(self.layout.skipped)
+            records.rows += len(self.layout.skipped)
         return records
 
     def _parse(self, text: dict[str, int], numbers: dict[str, int], code: Code | None) -> pd.DataFrame:
@@ -202,19 +329,28 @@ class Table:
         if frame is None or ('"' in chunk and len(frame) <= chunk.count("\n")):
             raise self._open_quote(first, chunk)
         frame = frame.iloc[1:][[str(column) for column in columns.values()]].set_axis(list(columns), axis=1)
-        return frame.set_axis(pd.RangeIndex(first, first + len(frame)))
+        frame = frame.set_axis(pd.RangeIndex(first, first + len(frame)))
+        # Only a line that is blank throughout is no row.
+        blank = np.ones(len(frame), bool)
+        for cells in (frame[name].array for name in text):
+            if blank.any():
+                empty = [
+                    code
+                    for code, cell in enumerate(cells.categories.tolist())
+                    if len(cell) < 99 and not cell.strip(' ",;')
+                ]
+                blank &= np.isin(cells.codes, [-1, *empty])
+        if blank.any():
+            lines = chunk.split("\n")
+            blank[blank] = [bool(_BLANK.fullmatch(lines[at])) for at in np.flatnonzero(blank).tolist()]
+        return frame[~blank] if blank.any() else frame
 
-    def _drop_non_rows(self, records: Records, text: dict[str, int], numbers: dict[str, int]) -> None:
-        """Blank lines, comments and repeats of the header are not rows, so they are not counted as dropped."""
-        blank = np.ones(len(records.table), bool)
-        repeated = np.full(len(records.table), self.layout.header is not None)
+    def _drop_repeated_headers(self, records: Records, text: dict[str, int]) -> None:
+        repeated = np.full(len(records.table), any(map(self.layout.heading, text.values())))
         for name, column in text.items():
-            blank &= records.each(name, "".__eq__, bool)
             repeated &= records.each(name, self.layout.heading(column).__eq__, bool)
-        if blank.any() and numbers:
-            blank[blank] = records.table.loc[blank, list(numbers)].isna().all(axis=1).to_numpy()
-        if (skipped := blank | repeated).any():
-            records.table = records.table[~skipped]
+        if repeated.any():
+            records.table = records.table[~repeated]
         records.rows = len(records.table)
 
     def _convert_numbers(self, records: Records, columns: list[str]) -> None:

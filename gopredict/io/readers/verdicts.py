@@ -5,7 +5,8 @@ import re
 
 import numpy as np
 
-from gopredict.io.readers.layout import MISSING, Layout, is_number, plain
+from gopredict.io.readers.cells import MISSING, is_number, plain
+from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.numbers import parse_numbers
 from gopredict.io.readers.table import Table
 from gopredict.model.arrays import Array
