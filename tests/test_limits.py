@@ -13,7 +13,7 @@ from test_inputs_tables import LAYOUTS, source  # noqa: F401
 
 import gopredict as gp
 from gopredict.evidence.kinds import SOURCE_KINDS
-from gopredict.io.readers import gmt, lists, obo, table as table_module
+from gopredict.io.readers import gmt, lists, name_lists, obo, table as table_module
 from gopredict.io.readers.limits import ListLimit
 from gopredict.model.ontology import Ontology
 

@@ -56,7 +56,9 @@ def annotate(
     if "object_id" in labels.table:
         aliases = _name_genes(labels, ids, key)
     else:
-        _rename(labels, gene_names(labels, ["gene"], Aliases()))
+        # Annotators name transcripts and proteins, and a genome's annotation leads from those to their genes.
+        genomes = with_alias_tables(Aliases(), [table for table in ids if "is_genome" in table.options])
+        _rename(labels, gene_names(labels, ["gene"], genomes))
         names, namespace = labels.distinct("gene"), labels.options.get("namespace", "")
         numbers = [(qualified(namespace, name), name, Tier.OBJECT_ID) for name in names if name.isdecimal()]
         aliases = with_alias_tables(Aliases.of_names(names).extended(numbers).with_notes(_own_notes(labels.table)), ids)

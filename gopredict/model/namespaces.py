@@ -9,11 +9,11 @@ PROBE, PERHAPS_PROBE = "probe", "perhaps-probe"
 OF_KEYS, OF_COLUMN = "keys of ", "column of "
 _DATABASES = {
     ENTREZ: r".*(entrez|ncbigene|locuslink).*|ncbi(id)?",
-    "HGNC": r"(.*hgnc)(id)",
+    "HGNC": r".*hgncid[ab]?",
     "OMIM": r"(.*o)?mim(id|number|gene.*)?|.*(omim|mimgene|mimmorbid).*",
     "BioGRID": r"biogrid.*",
-    "RGD": r"(.*)rgd(id)?",
-    "MGI": r"(.*)mgi(id)?",
+    "RGD": r".*rgd(id[ab]?)?",
+    "MGI": r".*mgi(id[ab]?)?",
     PROBE: r"(.*probe|spot|idref|transcriptcluster|feature(num|id)).*",
 }
 # These are so dense that any list of small numbers matches them, so only a prefix, a heading or an option leads there.

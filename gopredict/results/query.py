@@ -85,6 +85,8 @@ class Answer:
             explainer = Explainer(self.composite.networks, self.composite, self.best.bias, self.propagator)
             table |= explainer.explain(hits.terms, hits.genes, executor or Executor()).columns()
         del table["known"]
+        # The long texts read best at the end of a line.
+        table |= {name: table.pop(name) for name in ("tied_with", "gene_type", "description")}
         if not isinstance(self.best.labels, GeneLists):
             return table
         return {

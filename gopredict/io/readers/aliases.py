@@ -178,6 +178,7 @@ def _string_role(source: str) -> str:
 
 def _gff(table: Table) -> Records:
     records = read_gff(table)
+    records.options["is_genome"] = True
     return _with_keys(records, [records.table.assign(column="name").astype({"name": object})])
 
 

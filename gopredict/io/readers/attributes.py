@@ -70,10 +70,13 @@ def _flag_columns(table: Table) -> list[int]:
     return [column for column in layout.columns if column != gene and holds_flags(layout.cells(column))]
 
 
+def _has_flags(table: Table, column: int) -> bool:
+    """A column of nothing but dashes is an annotator's empty one."""
+    return any(cell not in MISSING for cell in table.layout.cells(column))
+
+
 def _matrix_layout(table: Table) -> Layout | None:
-    flags = [column for column in _flag_columns(table) if table.layout.cells(column)]
-    # Columns of nothing but dashes are an annotator's empty ones.
-    flags = [column for column in flags if any(cell not in MISSING for cell in table.layout.cells(column))]
+    flags = [column for column in _flag_columns(table) if _has_flags(table, column)]
     is_matrix = len(flags) > 1 or (len(flags) == 1 and len(table.layout.columns) == 2)
     return table.layout if is_matrix or table.source.options.get("format", "").lower() == "matrix" else None
 
@@ -119,7 +122,7 @@ def _pairs(table: Table) -> Records:
             f"FILE:columns=GENE,FEATURE from {table.describe_columns()}"
         )
     marked = len(layout.columns) == 3 and "columns" not in table.source.options
-    flags = {str(column): column for column in flagged - set(columns) if marked}
+    flags = {str(column): column for column in flagged - set(columns) if marked and _has_flags(table, column)}
     text = dict(zip(("gene", "feature"), columns)) | flags
     records = table.read("attributes", text, optional=("feature", *flags))
     for name in flags:

@@ -11,10 +11,10 @@ TITLE_LINES = 25
 _WORDS = (
     "gene|protein|node|source|target|from|interactor|participant|bait|prey|partner|item|yorf|locus|probe|symbol|name"
     "|identifier|entry|entrez|uniprot|ensembl|accession|official|systematic|query|alias|synonym|term|domain|feature"
-    "|attribute|pfam|interpro|weight|score|sample|hgnc|ncbi|object|label|pathway|network|date|evidence|file|column"
+    "|attribute|pfam|interpro|weight|score|sample|hgnc|ncbi|object|label|pathway|network|date|evidence|column"
 )
 # These alone also spell genes, such as SETDB1, IDS, SGD1 and TF. They count only beside one of the words above.
-_SHORT_WORDS = "id|to|go|set|db|kb|tf|orf|ref|sgd|col|time|path|stable"
+_SHORT_WORDS = "id|to|go|set|db|kb|tf|orf|ref|sgd|col|time|path|stable|product"
 GENE_HEADING = (
     r"(official|systematic|entrez|ncbi|ensembl|hgnc|db|interacting)?"
     r"(gene|protein|y?orf|symbol|node|interactor|locus|uniprot|entry|entrez|object)+(product|stable)?(name|id|symbol)?"
@@ -32,6 +32,9 @@ def guess_separator(lines: list[str]) -> str:
     tabbed = sum("\t" in line.strip(" ") for line in body)
     if 2 * tabbed >= len(body) and (tabbed == len(body) or len({len(line.split()) for line in body}) > 1):
         return "\t"
+
+    # Yeast has ADE5,7 and Arabidopsis PIP1;2.
+    body = [re.sub(r"(?<=[A-Z]\d)[,;](?=\d[ ;][A-Za-z])", "", line) for line in body]
 
     def merit(separator: str) -> tuple[bool, bool, bool, float]:
         rows = [split(line, separator) for line in body]
@@ -51,10 +54,9 @@ def guess_header(
     body = Layout(separator, None, rows[min(len(rows) // 2, TITLE_LINES) :], 0)
     width, least = Counter(map(len, body.sample)).most_common(1)[0][0], min(2, max(map(_filled, body.sample)))
     numeric = [column for column in range(width) if body.is_numeric(column)]
-    termed = [column for column in range(width) if column not in numeric and body.matches(column, f".*{TERM_ID}.*|-")]
-    fitting = [
-        at for at, row in enumerate(rows) if _filled(row) >= least and (separator == "\t" or len(row) <= body.width)
-    ]
+    termed = [column for column in range(width) if column not in numeric and body.matches(column, f".*{TERM_ID}.*")]
+    widest = float("inf") if separator == "\t" or termed else body.width
+    fitting = [at for at, row in enumerate(rows) if _filled(row) >= least and len(row) <= widest]
 
     def is_data(row: Row) -> bool:
         """By the types of its cells. An identifier among numbered genes is no heading."""
@@ -62,7 +64,7 @@ def guess_header(
         typed = [is_number(cells[c]) or (c < 2 and len(row) < 4 and _is_id(cells[c])) for c in numeric if c in cells]
         whole = any(typed) or not numeric or (len(row) >= width and (_filled(row) > least or all(row)))
         termless = any(not re.search(r"\d", cells[column]) for column in termed if column in cells)
-        headed = termless and not any(_is_id(cell) or is_number(cell) for cell in row) and not genes_in(row)
+        headed = termless and not any(_is_id(cell) or is_number(cell) for cell in row) and not genes_in(row[:1])
         return whole and not headed and 2 * sum(typed) >= len(typed) + (not all(typed))
 
     start = next((at for at in fitting if is_data(rows[at])), 0)
@@ -73,7 +75,7 @@ def guess_header(
         if (at >= start or len(rows[at]) >= width) and _is_header(rows[at], rows[at + 1 :], at == start, genes_in):
             # A row of units may follow the header; a row with a number is data, whatever else it holds.
             return at, next((n for n in range(at + 1, start) if any(map(is_number, rows[n]))), max(start, at + 1))
-        if at > start + 2 or (at >= start and (numeric or termed) and rows[at][0] and _is_id(rows[at][0])):
+        if at > start + 2 or (at >= start and (termed or at + 2 >= len(rows) or genes_in(rows[at]))):
             break
     if above is not None and len(rows[above]) == width and genes_in(rows[above][:1]) and not genes_in(rows[above][2:]):
         return None, above

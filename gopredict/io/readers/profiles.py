@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -93,7 +94,7 @@ def _read(table: Table, gene: int, skipped: list[int]) -> Records:
     if skipped := sorted(skipped + _drop_text_columns(records)):
         table.roles["values"] = sorted(set(samples) - set(skipped))
         headings = dict.fromkeys(layout.heading(column) or f"column {column + 1}" for column in skipped)
-        table.remarks.append(f"skipped {len(skipped)} columns that are no samples: {examples(headings, 8)}")
+        table.remarks.append(f"skipped the columns that are no samples: {examples(headings, 8)}")
     return records
 
 
@@ -114,12 +115,8 @@ def _free_form(table: Table) -> Records:
     gene = (table.chosen_columns() or [gene_column(table)])[0]
     if has_genes_in_columns(table, gene):
         return _checked(table, _transposed(table, _read(table, gene, [])))
-    if layout.columns[0] > gene or (
-        gene == layout.columns[0] > 0
-        and layout.cells(0)
-        and layout.is_numeric(gene)
-        and not layout.named(".*(gene|entrez|id).*")
-    ):
+    is_measurement = layout.is_numeric(gene) and not re.search("gene|entrez|id|probe", layout.plain_headings[gene])
+    if is_measurement and layout.columns[0] == gene > 0 and layout.cells(0):
         raise table.source.error("has row numbers where the genes' names should be: save it with its gene column")
     statistics = layout.named(_STATISTIC)
     statistics += layout.named(_STATISTIC_AMONG_THEM) if statistics else []
@@ -157,8 +154,7 @@ def _gct_layout(table: Table) -> Layout | None:
     if len(size) not in (2, 4) or min(size) < 0 or len(table.rows) < 3:
         raise table.source.error("the second line of a GCT file must give its numbers of rows and samples")
     layout = table.laid_out(1, min(2 + sum(size[3:]), len(table.rows)))
-    del layout.skipped[0]
-    return layout
+    return replace(layout, skipped=layout.skipped[1:])
 
 
 def _gct(table: Table) -> Records:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice, repeat
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -64,10 +65,10 @@ class Table:
         """The guess, unless a format has set its own."""
         said = flag(self.source, "header")
         layout = self.laid_out(*guess_header(self.rows, self.separator, said, self.source.known.count))
-        header, width = layout.header, max(map(len, layout.sample), default=0)
-        if header is None and said is not False and len(self._commented_header) == width > 1:
+        header, width = layout.header, mode([*map(len, layout.sample)] or [0])
+        if header is None and said is not False and len(self._commented_header) in (width, layout.width) and width > 1:
             header = self._commented_header
-        if header and len(header) == width - 1 and all(row[-1] for row in layout.sample if len(row) == width):
+        if header and len(header) == width - 1 and all(row[-1] for row in layout.sample):
             header = ["", *header]  # R writes no heading over its row names
         if not (layout := replace(layout, header=header)).columns:
             raise self.source.error("holds no data rows")
@@ -148,7 +149,7 @@ class Table:
             return f"{_ROLE_WORDS.get(role, role)} in column{'s' * (len(columns) > 1)} {examples(named, 3)}"
 
         parts = [described(role, columns) for role, columns in self.roles.items()]
-        shape = f"a {separator}-separated {self.format} with {'a' if layout.header else 'no'} header"
+        shape = f"a {separator}-separated table with {'a' if layout.header else 'no'} header"
         return "; ".join([f"{shape}: {', '.join(parts)}", *self.remarks])
 
     def _check_width(self, width: int) -> None:

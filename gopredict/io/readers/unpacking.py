@@ -61,7 +61,7 @@ def sheet_text(path: str, member: Member) -> str:
 
     try:
         with open(path, "rb") as raw:
-            book = CalamineWorkbook.from_filelike(raw)
+            book = CalamineWorkbook.from_filelike(raw, load_merged_cells=False)
         sheets = {name: sheet for name in book.sheet_names if (sheet := book.get_sheet_by_name(name)).height}
     except CalamineError as error:
         raise Unreadable(f"the workbook cannot be opened ({error})") from None

@@ -45,6 +45,7 @@ def page_data(
     return {
         "terms": terms,
         "genes": bias.genes,
+        "notes": {gene: [part[gene] for part in bias.gene_notes] for gene in np.unique(hits.genes).tolist()},
         "annotations": ontology.names,
         "networks": explainer.networks.names,
         "top": top,

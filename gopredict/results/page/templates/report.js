@@ -38,7 +38,8 @@ function choosable(cells, chosen, choose) {
 function unpack([gene, rank, tied, score, explained, flags, own, known, ...lists]) {
   const pairs = (flat) => flat.flatMap((value, at) => (at % 2 ? [] : [[value, flat[at + 1]]]));
   const [annotations, genes, networks, neighbours] = lists.map(pairs);
-  return { name: data.genes[gene], rank, tied, score, explained, flags, own, known, annotations, genes, networks, neighbours };
+  const [type, description] = data.notes[gene];
+  return { name: data.genes[gene], type, description, rank, tied, score, explained, flags, own, known, annotations, genes, networks, neighbours };
 }
 
 function matching() {
@@ -81,7 +82,9 @@ function showTerm(term) {
     element("td", {}, hit.name,
       hit.flags & 1 ? tag("IEA", "It already has this term by electronic annotation") : "",
       hit.flags & 2 ? tag("networks only", "The annotation file does not name it") : "",
-      hit.tied ? tag(`tied with ${hit.tied}`, "Other genes have the same score, so their order means nothing") : ""),
+      hit.tied ? tag(`tied with ${hit.tied}`, "Other genes have the same score, so their order means nothing") : "",
+      hit.type && hit.type !== "protein" ? tag(hit.type, "The gene's type") : "",
+      hit.description ? element("div", { class: "note" }, hit.description) : ""),
     number(hit.score, 3),
     element("td", {}, element("div", { class: "bar", title: `${hit.own}% own prior, ${hit.known}% known genes` },
       ...["own", "known"].map((kind) => element("span", { class: kind, style: `width:${hit[kind]}%` })))),
