@@ -18,6 +18,7 @@ _PRODUCT_KEYS = ("transcript_id", "protein_id", "Name", "orig_protein_id", "orig
 _PARTS = re.compile(r"exon|intron|.*utr|.*codon|.*region|chromosome|contig|scaffold|supercontig|.*match.*", re.I)
 # Ensembl and NCBI put the kind of feature before its id.
 _KIND_PREFIX = re.compile(r"^(?:(?:gene|transcript|CDS|mRNA|Gene|Transcript):|(?:gene|rna|cds)-)")
+Name = tuple[str, str, str]
 
 
 def is_gff(row: Row) -> bool:
@@ -27,9 +28,9 @@ def is_gff(row: Row) -> bool:
 def read_gff(table: Table) -> Records:
     """Rows of group, name and role. A parent may come after its children, so genes are traced at the end."""
     parents: dict[str, str] = {}
-    seen: set[tuple[str, ...]] = set()
+    seen: set[Name] = set()
 
-    def names(row: Row) -> list[tuple[str, ...]] | str:
+    def names(row: Row) -> list[Name] | str:
         row = row[table.layout.indent :]
         if not is_gff(row):
             return "not a feature"
@@ -53,7 +54,7 @@ def read_gff(table: Table) -> Records:
     return records
 
 
-def _gtf_names(text: str, kind: str) -> list[tuple[str, ...]]:
+def _gtf_names(text: str, kind: str) -> list[Name]:
     values = dict(_GTF_ATTRIBUTE.findall(text))
     if not (gene := values.get("gene_id")):
         # AUGUSTUS and BRAKER write a bare id on these lines, and repeat it on the exons.
@@ -62,7 +63,7 @@ def _gtf_names(text: str, kind: str) -> list[tuple[str, ...]]:
     return own + [(gene, values[key], "id") for key in _PRODUCT_KEYS if values.get(key)]
 
 
-def _gff3_names(text: str, kind: str, parents: dict[str, str]) -> list[tuple[str, ...]]:
+def _gff3_names(text: str, kind: str, parents: dict[str, str]) -> list[Name]:
     values = {key.strip(): value for key, _, value in (item.partition("=") for item in text.split(";"))}
     id, parent = values.get("ID", ""), (values.get("Parent") or values.get("Derives_from", "")).partition(",")[0]
     if parent:

@@ -72,7 +72,8 @@ def read_ontology(given: Readable, executor: Executor | None = None) -> Ontology
 def _parse(source: Source, executor: Executor | None) -> tuple[Stanza, dict[str, Stanza], bool]:
     """The header, the terms' stanzas, and whether the file ends in one of them."""
     header: Stanza = {}
-    stanza, terms, size, lines = header, [], 0, 0
+    terms: list[Stanza] = []
+    stanza, size, lines = header, 0, 0
     for _, chunk in source.chunks():
         found = _NEEDED_LINE.findall("\n" + chunk)
         size, lines = size + len(chunk), lines + len(found)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, repeat
 from statistics import mode
@@ -207,8 +207,8 @@ class Table:
         if not ragged:
             records.drop(records.each(_SURPLUS, bool, bool), "malformed: more cells than the first rows have")
             records.table = records.table.drop(columns=_SURPLUS)
-        for column in text.keys() - {*optional, _SURPLUS}:
-            records.drop(records.each(column, "".__eq__, bool), "malformed: a cell is missing")
+        for name in text.keys() - {*optional, _SURPLUS}:
+            records.drop(records.each(name, "".__eq__, bool), "malformed: a cell is missing")
         if 2 * len(records.table) <= records.rows:
             line = min((int(lines[0]) for lines in records.dropped.values()), default=None)
             cause = "most rows do not fit the table's layout" if records.rows else "holds no data rows"
@@ -217,7 +217,7 @@ class Table:
         return self._with_skipped_lines(records)
 
     def read_rows(
-        self, kind: str, columns: list[str], convert: Callable[[Row], list[tuple[str, ...]] | str]
+        self, kind: str, columns: list[str], convert: Callable[[Row], Sequence[tuple[str, ...]] | str]
     ) -> Records:
         """For rows of any length. `convert` gives a row's records, or the reason why it has none."""
         lines: list[int] = []

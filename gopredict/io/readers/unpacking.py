@@ -61,10 +61,11 @@ def sheet_text(path: str, member: Member) -> str:
 
     try:
         with open(path, "rb") as raw:
-            book = CalamineWorkbook.from_filelike(raw, load_merged_cells=False)
-        sheets = {name: sheet for name in book.sheet_names if (sheet := book.get_sheet_by_name(name)).height}
+            book = CalamineWorkbook.from_filelike(raw)
+        every = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     except CalamineError as error:
         raise Unreadable(f"the workbook cannot be opened ({error})") from None
+    sheets = {name: sheet for name, sheet in every.items() if sheet.height}
     rows = sheets[_chosen(list(sheets), member, "the workbook has the sheets")].to_python(False) if sheets else []
     return "".join("\t".join(map(_cell_text, row)).rstrip("\t") + "\n" for row in rows)
 
