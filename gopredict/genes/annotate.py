@@ -12,7 +12,6 @@ from gopredict.genes.alias_tables import with_alias_tables
 from gopredict.genes.identity import gene_symbols
 from gopredict.genes.matching import gene_names, match, renamed
 from gopredict.genes.terms import term_positions
-from gopredict.io.readers.table import rewrite
 from gopredict.model.aliases import Aliases, Entry, Tier, require_shared_names
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, positions
@@ -146,7 +145,7 @@ def _name_genes(labels: Records, ids: Sequence[Records], key: str) -> Aliases:
         labels.drop(of_part & labels.table.get("negated", False), "NOT for one isoform only")
         is_part = labels.each("object_id", owners.__contains__, bool)
         databases = np.where(is_part, "", labels.table["database"]) if "database" in labels.table else ""
-        rewrite(labels, "object_id", lambda id: owners.get(id, id))
+        labels.rewrite("object_id", lambda id: owners.get(id, id))
         labels.table = labels.table.assign(database=pd.Series(databases, labels.table.index, "category"))
     objects, of_row = _objects(labels)
     if key == "symbol" and "gene" not in labels.table and ids:

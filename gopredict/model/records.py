@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -35,8 +36,9 @@ class Records:
     """One source as a table whose index is the line number. Text columns are categorical.
 
     Columns by kind: edges `a`, `b`, `weight`; profiles `gene` and a number for each sample; attributes
-    `gene`, `feature`; aliases `group`, `name`, `role`; predictions `gene`, `term`, `score`; labels `gene`,
-    `term` and any of `object_id`, `synonyms`, `evidence`, `date`, `negated`, `term_name`.
+    `gene`, `feature`; aliases `group`, `name`, `role`, `column`; predictions `gene`, `term`, `score`; labels `gene`,
+    `term` and any of `object_id`, `synonyms`, `evidence`, `date`, `negated`, `term_name`, `database`, `type`,
+    `description`.
     """
 
     name: str
@@ -90,6 +92,15 @@ class Records:
             # The usual test of a large table, which a comparison answers much faster than a look-up.
             return cells.codes == (int(values.argmax()) if values.any() else -2)
         return values[cells.codes]
+
+    def rewrite(self, column: str, convert: Callable[..., str], into: str = "") -> None:
+        """Apply a function to each distinct value of a text column."""
+        import pandas as pd
+
+        cells = self.table[column].array
+        codes, distinct = pd.factorize(np.array([*map(convert, cells.categories.tolist()), ""], object))
+        rewritten = pd.Categorical.from_codes(codes.astype(np.int32)[cells.codes], distinct, validate=False)
+        self.table = self.table.assign(**{into or column: rewritten})
 
     def report(self) -> SourceReport:
         """Log the account and return it."""

@@ -13,7 +13,7 @@ from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.options import choice
 from gopredict.io.readers.source import Readable, as_source
 from gopredict.io.readers.species import keep_one_species
-from gopredict.io.readers.table import Table, rewrite
+from gopredict.io.readers.table import Table
 from gopredict.model.aliases import bare_names, taxon_prefixes
 from gopredict.model.namespaces import ENTREZ, NAMESPACES, PROBE, database_named, qualified
 from gopredict.model.records import Records
@@ -55,7 +55,7 @@ def _wide(table: Table, key: int, roles: dict[int, str], taxon: int | None = Non
         keep_one_species(table, records, "taxon", of_ncbi=of_ncbi)
     for column in ("group", *map(str, roles)):
         # pandas writes a column of Entrez ids with gaps as 7157.0.
-        rewrite(records, column, lambda cell: cell[:-2] if cell[-2:] == ".0" and cell[:-2].isdecimal() else cell)
+        records.rewrite(column, lambda cell: cell[:-2] if cell[-2:] == ".0" and cell[:-2].isdecimal() else cell)
     return records
 
 
@@ -105,9 +105,9 @@ def _gpi(table: Table) -> Records:
     kind, references, parents = 4 + shift, 9 if joined else 7 + shift, [7, 6] if joined else [6 + shift]
     roles = {1 + shift: "symbol", 2 + shift: "description", 3 + shift: "synonym", kind: "type", references: "id"}
     records = _wide(table, shift, roles | dict.fromkeys([0, *parents], ""), taxon=5 + shift)
-    rewrite(records, str(references), _cross_references)
+    records.rewrite(str(references), _cross_references)
     complexes = records.each(str(kind), lambda cell: bool(_COMPLEX.fullmatch(cell)), bool)
-    rewrite(records, str(kind), lambda cell: _SO_TYPES.get(cell, cell))
+    records.rewrite(str(kind), lambda cell: _SO_TYPES.get(cell, cell))
     frame = records.table
     curies = (frame["0"].astype(object) + ":" + frame["group"].astype(object) if shift else frame["group"]).tolist()
     ids = {curie: curie.partition(":")[2] if joined or shift else curie for curie in curies}
@@ -132,7 +132,7 @@ def _gpi(table: Table) -> Records:
 def _gene_info(table: Table) -> Records:
     roles = {10: "symbol", 2: "id", 3: "id", 4: "synonym", 5: "id", 8: "description", 9: "type"}
     records = _wide(table, 1, roles, taxon=0, of_ncbi=True)
-    rewrite(records, "5", _cross_references)
+    records.rewrite("5", _cross_references)
     # NCBI's own symbol, such as ND1, gives way to the official one, MT-ND1.
     official, own = (records.table[column].astype(object) for column in ("10", "2"))
     symbols = official.where(~official.isin(PLACEHOLDERS), own)
@@ -152,7 +152,7 @@ def _sgd_features(table: Table) -> Records:
 
 def _string(table: Table) -> Records:
     records = table.read("aliases", table.indented({"group": 0, "alias": 1, "source": 2}))
-    rewrite(records, "group", lambda name: "".join(taxon_prefixes([name])), into="taxon")
+    records.rewrite("group", lambda name: "".join(taxon_prefixes([name])), into="taxon")
     keep_one_species(table, records, "taxon")
     names = _names(records.table, "alias", records.each("source", _string_role, object))
     numbered = names["name"].str.isdecimal().to_numpy(bool)

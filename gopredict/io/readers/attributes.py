@@ -9,7 +9,7 @@ from gopredict.compute.executor import Executor
 from gopredict.errors import examples
 from gopredict.io.readers.annotators import is_interproscan
 from gopredict.io.readers.cells import MISSING, is_number, split
-from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as
 from gopredict.io.readers.gmt import gmt_layout, read_gmt
 from gopredict.io.readers.guess import GENE_HEADING
 from gopredict.io.readers.layout import Layout
@@ -42,7 +42,7 @@ def read_attributes(given: Readable, executor: Executor | None = None) -> Record
     options = network_options(table.source, "attributes")
     records = read_as(table, FORMATS)
     records.options |= options
-    table.note_namespace(records, "gene")
+    note_namespace(table, records, "gene")
     finish(table)
     return records
 

@@ -8,7 +8,7 @@ from gopredict.io.readers.channels import by_type
 from gopredict.io.readers.formats import Format, has_suffix
 from gopredict.io.readers.guess import is_heading
 from gopredict.io.readers.layout import Layout
-from gopredict.io.readers.table import Table, rewrite
+from gopredict.io.readers.table import Table
 from gopredict.model.records import Records
 
 RELATION = r"p[pdrmi]|rc|cr|gl|mp|interacts.*|physical|genetic|activat[a-z]+|inhibit[a-z]+"
@@ -69,7 +69,7 @@ def _edge_table(table: Table) -> list[Records]:
     records = table.read("edges", {"edge": layout.named("(shared)?name")[0]}, dict(zip(["weight"], weights)))
     records.drop(records.each("edge", lambda name: not re.fullmatch(_EDGE_NAME, name), bool), "malformed: no two nodes")
     for column, group in (("a", r"\1"), ("type", r"\2"), ("b", r"\3")):
-        rewrite(records, "edge", lambda name, group=group: re.sub(_EDGE_NAME, group, name), into=column)
+        records.rewrite("edge", lambda name, group=group: re.sub(_EDGE_NAME, group, name), into=column)
     return _networks(table, records)
 
 

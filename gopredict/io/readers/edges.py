@@ -6,7 +6,7 @@ from collections import Counter
 from gopredict.compute.executor import Executor
 from gopredict.errors import examples
 from gopredict.io.readers.cytoscape import CYTOSCAPE_FORMATS, RELATION
-from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as
 from gopredict.io.readers.guess import GENE_HEADING
 from gopredict.io.readers.interaction_databases import DATABASE_FORMATS
 from gopredict.io.readers.listed_cells import split_genes
@@ -41,7 +41,7 @@ def read_edges(given: Readable, executor: Executor | None = None) -> list[Record
     cut = number(source, "min-score")
     for records in networks:
         records.options |= options
-        table.note_namespace(records, "a")
+        note_namespace(table, records, "a")
         unreadable = records.options.pop("unreadable", {}).get("weight", [])
         if len(unreadable):
             records.drop(records.table.index.isin(unreadable), "malformed: the weight is not a number")

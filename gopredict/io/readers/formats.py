@@ -6,12 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from gopredict.errors import examples
+from gopredict.io.readers.cells import SEPARATORS
 from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.options import choice, flag
 from gopredict.io.readers.table import Table
+from gopredict.model.namespaces import NAMESPACES, database_named
+from gopredict.model.records import Records
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+_FREE_FORM = ("table", "matrix", "pairs")
+_ROLE_WORDS = {"a": "first gene", "b": "second gene", "object_id": "id", "group": "key"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,34 @@ def read_as(table: Table, formats: Sequence[Format[Result]]) -> Result:
 def finish(table: Table) -> None:
     """Say how the file was read, and refuse any option that played no part."""
     table.source.require_options_used(table.format)
-    log.info("%s: read as %s", table.source.name, table.statement())
+    log.info("%s: read as %s", table.source.name, statement(table))
+
+
+def statement(table: Table) -> str:
+    """The format and, where it was guessed, the layout and the part that each column played."""
+    if table.format not in _FREE_FORM:
+        return "; ".join([table.format, *table.remarks])
+    layout, separator = (
+        table.layout,
+        next(name for name, mark in SEPARATORS.items() if mark == table.layout.separator),
+    )
+
+    def described(role: str, columns: list[int]) -> str:
+        named = (
+            f"{column + 1}" + (f" ({layout.heading(column)})" if layout.heading(column) else "") for column in columns
+        )
+        return f"{_ROLE_WORDS.get(role, role)} in column{'s' * (len(columns) > 1)} {examples(named, 3)}"
+
+    parts = [described(role, columns) for role, columns in table.roles.items()]
+    shape = f"a {separator}-separated table with {'a' if layout.header else 'no'} header"
+    return "; ".join([f"{shape}: {', '.join(parts)}", *table.remarks])
+
+
+def note_namespace(table: Table, records: Records, column: str, usual: str = "") -> None:
+    """What the file's bare numbers are: as the option says, or else its format, or else the column's heading."""
+    headed = "".join(database_named(table.layout.heading(at)) for at in table.roles.get(column, [])[:1])
+    stated = choice(table.source, "namespace", NAMESPACES) or records.options.get("namespace")
+    records.options["namespace"] = stated or headed or usual
 
 
 def has_suffix(table: Table, suffix: str) -> bool:

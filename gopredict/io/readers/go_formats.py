@@ -4,7 +4,7 @@ import re
 
 from gopredict.io.readers.cells import TERM_ID, Row
 from gopredict.io.readers.formats import Format, cell_is
-from gopredict.io.readers.table import Table, rewrite
+from gopredict.io.readers.table import Table
 from gopredict.model.namespaces import ENTREZ
 from gopredict.model.records import Records
 
@@ -45,8 +45,8 @@ def _gpad(table: Table) -> Records:
     )
     records = _read_fixed(table, columns | {"term": 3, "evidence": 5, "date": 8, "properties": 11})
     if second:
-        rewrite(records, "object_id", lambda curie: curie.partition(":")[0], into="database")
-        rewrite(records, "object_id", lambda curie: curie.partition(":")[2] or curie)
+        records.rewrite("object_id", lambda curie: curie.partition(":")[0], into="database")
+        records.rewrite("object_id", lambda curie: curie.partition(":")[2] or curie)
     stated = records.each("properties", lambda cell: "".join(re.findall(r"go_evidence=(\w+)", cell)[:1]), object)
     codes = records.table["evidence"].astype(object).where(stated == "", stated)
     records.table = records.table.assign(evidence=codes.astype("category"))
@@ -58,13 +58,13 @@ def genes_of_products(records: Records) -> None:
     records.drop(records.each("object_id", lambda id: id.startswith("CPX-"), bool), "a complex, not a gene")
     isoform = records.each("object_id", lambda id: bool(_ISOFORM.fullmatch(id)), bool)
     if isoform.any():
-        rewrite(records, "object_id", lambda id: match[1] if (match := _ISOFORM.fullmatch(id)) else id)
+        records.rewrite("object_id", lambda id: match[1] if (match := _ISOFORM.fullmatch(id)) else id)
         records.table = records.table.assign(isoform=isoform | records.table.get("isoform", False))
 
 
 def _gene2go(table: Table) -> Records:
     records = _read_fixed(table, {"taxon": 0, "object_id": 1, "term": 2, "evidence": 3, "qualifier": 4})
-    rewrite(records, "evidence", lambda code: "IEA" if code == "-" else code)
+    records.rewrite("evidence", lambda code: "IEA" if code == "-" else code)
     records.options |= {"namespace": ENTREZ, "of_ncbi": True}
     return records
 
@@ -79,7 +79,7 @@ def _hpo(table: Table) -> Records:
         records.drop(records.each("frequency", lambda cell: bool(_ABSENT.fullmatch(cell)), bool), "the sign is absent")
     if "evidence" in columns:
         # A published clinical study is HPO's experimental evidence.
-        rewrite(records, "evidence", lambda code: "EXP" if code.upper() == "PCS" else code)
+        records.rewrite("evidence", lambda code: "EXP" if code.upper() == "PCS" else code)
     records.options["namespace"] = ENTREZ
     return records
 

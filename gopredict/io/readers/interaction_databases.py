@@ -8,7 +8,7 @@ from gopredict.io.readers.cells import PLACEHOLDERS, Row
 from gopredict.io.readers.channels import by_type, chosen_channels, part
 from gopredict.io.readers.formats import Format, cell_is
 from gopredict.io.readers.species import keep_one_species
-from gopredict.io.readers.table import Table, rewrite
+from gopredict.io.readers.table import Table
 from gopredict.model.aliases import taxon_prefixes
 from gopredict.model.namespaces import ENTREZ, database_named, qualified
 from gopredict.model.records import Records
@@ -34,7 +34,7 @@ def _string(table: Table) -> list[Records]:
         whole.options["other_names"] = {"a": ["id_a"], "b": ["id_b"]}
     if "taxon" in table.source.options or len(taxon_prefixes(whole.distinct(*prefixed))) > 1:
         for column, end in zip(prefixed, ends):
-            rewrite(whole, column, lambda name: "".join(taxon_prefixes([name])), into=f"taxon_{end}")
+            whole.rewrite(column, lambda name: "".join(taxon_prefixes([name])), into=f"taxon_{end}")
         keep_one_species(table, whole, "taxon_a", "taxon_b")
     networks = []
     for channel in channels:
@@ -68,7 +68,7 @@ def _biogrid(table: Table) -> list[Records]:
                 whole.table = whole.table.assign(**{end: names}).astype({end: "category"})
         whole.drop(whole.each(end, PLACEHOLDERS.__contains__, bool), "a gene with no name and no id")
     whole.options |= {"namespace": ENTREZ, "other_names": {end: [f"systematic_{end}", f"entrez_{end}"] for end in "ab"}}
-    rewrite(whole, "type", str.lower)
+    whole.rewrite("type", str.lower)
     return by_type(table, whole, ["all"])
 
 
@@ -82,16 +82,16 @@ def _mitab(table: Table) -> list[Records]:
         other |= records.each(f"molecule_{end}", lambda cell: bool(_MOLECULE_TYPES.search(cell)), bool)
         # The taxon -2 means chemical synthesis.
         records.drop(other | records.each(f"taxon_{end}", lambda cell: cell.startswith("taxid:-2"), bool), "not a gene")
-        rewrite(records, end, lambda cell: next(iter(_mitab_names(cell)), cell))
-        rewrite(records, f"other_{end}", lambda cell: min(_mitab_names(cell), key=_is_internal, default=""))
-        rewrite(records, f"alias_{end}", lambda cell: next(iter(_mitab_names(cell, "gene name")), ""))
+        records.rewrite(end, lambda cell: next(iter(_mitab_names(cell)), cell))
+        records.rewrite(f"other_{end}", lambda cell: min(_mitab_names(cell), key=_is_internal, default=""))
+        records.rewrite(f"alias_{end}", lambda cell: next(iter(_mitab_names(cell, "gene name")), ""))
     keep_one_species(table, records, "taxon_a", "taxon_b")
     records.options |= {"namespace": ENTREZ, "other_names": {end: [f"other_{end}", f"alias_{end}"] for end in "ab"}}
     scores = records.each("confidence", lambda cell: (re.findall(r"miscore:(\d*\.?\d+)", cell) or ["nan"])[0], float)
     # Other confidence values are on each paper's own scale.
     if len(scores) and (not np.isnan(scores).any() or ("min-score" in table.source.options and (scores > 0).any())):
         records.table = records.table.assign(weight=np.nan_to_num(scores))
-    rewrite(records, "type", lambda cell: "genetic" if _GENETIC_TYPES.search(cell) else "physical")
+    records.rewrite("type", lambda cell: "genetic" if _GENETIC_TYPES.search(cell) else "physical")
     return by_type(table, records, [])
 
 

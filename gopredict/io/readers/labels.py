@@ -7,14 +7,14 @@ from gopredict.errors import UserError
 from gopredict.io.readers.annotators import ANNOTATORS
 from gopredict.io.readers.cells import PLACEHOLDERS
 from gopredict.io.readers.eco import go_codes
-from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as, statement
 from gopredict.io.readers.gmt import gmt_layout, read_gmt
 from gopredict.io.readers.go_formats import GO_FORMATS, genes_of_products
 from gopredict.io.readers.listed_cells import split_genes
 from gopredict.io.readers.numbers import parse_dates
 from gopredict.io.readers.source import Readable, as_source
 from gopredict.io.readers.species import keep_one_species
-from gopredict.io.readers.table import Table, rewrite
+from gopredict.io.readers.table import Table
 from gopredict.io.readers.term_columns import (
     EVIDENCE,
     SET_NAME,
@@ -54,7 +54,7 @@ def read_labels(given: Readable, executor: Executor | None = None) -> Records:
     if "object_id" in records.table and "gene" in records.table:
         _blank_placeholders(records, is_required=table.format == "gaf")
     if "evidence" in records.table:
-        rewrite(records, "evidence", _evidence_code)
+        records.rewrite("evidence", _evidence_code)
     _apply_qualifiers(records)
     if "date" in records.table:
         try:
@@ -63,8 +63,8 @@ def read_labels(given: Readable, executor: Executor | None = None) -> Records:
             raise table.source.error(str(error)) from None
         records.table = records.table.assign(date=records.each("date", lambda cell: dates.get(cell, 0), "i4"))
     if records.table.empty:
-        raise table.source.error(f"has no row with a gene and a term; it was read as {table.statement()}")
-    table.note_namespace(records, "object_id" if "object_id" in records.table else "gene")
+        raise table.source.error(f"has no row with a gene and a term; it was read as {statement(table)}")
+    note_namespace(table, records, "object_id" if "object_id" in records.table else "gene")
     finish(table)
     return records
 
@@ -93,7 +93,7 @@ def _blank_placeholders(records: Records, is_required: bool) -> None:
     for symbol in PLACEHOLDERS.intersection(records.distinct("gene")) - {""}:
         ids = records.table["object_id"][records.table["gene"] == symbol]
         if not (is_required and symbol.isalpha() and ids.nunique() == 1):
-            rewrite(records, "gene", lambda cell, symbol=symbol: "" if cell == symbol else cell)
+            records.rewrite("gene", lambda cell, symbol=symbol: "" if cell == symbol else cell)
 
 
 def _evidence_code(cell: str) -> str:
@@ -113,7 +113,7 @@ def _apply_qualifiers(records: Records) -> None:
 
 def _gene_sets(table: Table) -> Records:
     records = read_gmt(table, "labels", "term_name")
-    rewrite(records, "term_name", lambda name: (re.findall(r"\((GO:\d{7})\)", name) or [name])[0], into="term")
+    records.rewrite("term_name", lambda name: (re.findall(r"\((GO:\d{7})\)", name) or [name])[0], into="term")
     return records
 
 
@@ -139,8 +139,8 @@ def _free_form(table: Table) -> Records:
         split_genes(table, records, "gene")
     elif layout.plain_headings[names["gene"]].startswith("genenames"):
         # UniProt lists a gene's names, the symbol first.
-        rewrite(records, "gene", lambda cell: "|".join(cell.split()[1:]), into="synonyms")
-        rewrite(records, "gene", lambda cell: cell.partition(" ")[0].rstrip(";"))
+        records.rewrite("gene", lambda cell: "|".join(cell.split()[1:]), into="synonyms")
+        records.rewrite("gene", lambda cell: cell.partition(" ")[0].rstrip(";"))
     if unsure and len(records.distinct("term")) >= 3 * len(records.distinct("gene")) > 3:
         records.table = records.table.rename(columns={"gene": "term", "term": "gene"})
         table.roles |= {"gene": table.roles["term"], "term": table.roles["gene"]}

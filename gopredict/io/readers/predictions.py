@@ -6,7 +6,7 @@ import numpy as np
 
 from gopredict.compute.executor import Executor
 from gopredict.io.readers.annotators import ANNOTATORS
-from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as
 from gopredict.io.readers.source import Readable, Source, as_source
 from gopredict.io.readers.table import Table
 from gopredict.io.readers.term_columns import (
@@ -53,7 +53,7 @@ def read_predictions(given: Readable, executor: Executor | None = None) -> Recor
     if 2 * scored.sum() < len(scored) or not len(scored):
         raise source.error(f"most rows have no score; the columns are {table.describe_columns()}")
     records.drop(~scored, "malformed: the score is not a finite number")
-    table.note_namespace(records, "gene")
+    note_namespace(table, records, "gene")
     finish(table)
     return records
 
@@ -100,7 +100,7 @@ def read_gold_standard(given: Readable, executor: Executor | None = None) -> Rec
         "labels", dict(zip(("gene", "term", "label"), _three_columns(table, terms, "label|class", "LABEL")))
     )
     split_terms(records, terms)
-    table.note_namespace(records, "gene")
+    note_namespace(table, records, "gene")
     finish(table)
     records.table = records.table.assign(negated=negative_labels(table, records, "label"))
     return records

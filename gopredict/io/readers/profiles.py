@@ -10,7 +10,7 @@ import pandas as pd
 from gopredict.compute.executor import Executor
 from gopredict.errors import examples
 from gopredict.io.readers.counts import scale_values
-from gopredict.io.readers.formats import Format, finish, guessed, read_as
+from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as
 from gopredict.io.readers.guess import GENE_HEADING
 from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.options import choice, flag, network_options
@@ -57,7 +57,7 @@ def read_profiles(given: Readable, executor: Executor | None = None) -> Records:
     scale_values(table, records)
     records.options |= options
     records.options["correlation"] = choice(source, "correlation", {"pearson": "pearson", "spearman": "spearman"})
-    table.note_namespace(records, "gene", PERHAPS_PROBE)
+    note_namespace(table, records, "gene", PERHAPS_PROBE)
     finish(table)
     return records
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from gopredict.errors import examples
 from gopredict.io.readers.options import listed
-from gopredict.io.readers.table import Table, rewrite
+from gopredict.io.readers.table import Table
 from gopredict.model.records import Records
 
 # NCBI's files for one species hold a few genes of its subspecies, such as the Neanderthal mitochondrion's.
@@ -17,7 +17,7 @@ _NEARLY_ALL = 0.99
 def keep_one_species(table: Table, records: Records, *columns: str, of_ncbi: bool = False) -> None:
     """Apply the `taxon` option to the given columns, then remove them. Several species need that option."""
     for column in columns:
-        rewrite(records, column, lambda cell: match[0] if (match := re.search(r"(?<![-\d])\d+", cell)) else "")
+        records.rewrite(column, lambda cell: match[0] if (match := re.search(r"(?<![-\d])\d+", cell)) else "")
     present = [taxon for taxon in records.distinct(*columns) if taxon]
     wanted = [taxon.rpartition(":")[2] for taxon in listed(table.source, "taxon")] if present else []
     if len(present) > 1 and not wanted:

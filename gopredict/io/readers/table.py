@@ -1,11 +1,8 @@
 """The table reader under every format."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, repeat
 from statistics import mode
 from typing import Any
 
@@ -13,28 +10,20 @@ import numpy as np
 import pandas as pd
 
 from gopredict.compute.executor import Executor
-from gopredict.errors import UserError, examples
-from gopredict.io.readers.cells import MISSING, SEPARATORS, SPACES, TERM_ID, Row, is_number, plain, split, unquoted
-from gopredict.io.readers.grid import as_numbers, cell_grid, coded
+from gopredict.io.readers.cells import SEPARATORS, SPACES, TERM_ID, Row, is_number, plain, split
 from gopredict.io.readers.guess import TITLE_LINES, guess_header, guess_separator
 from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.limits import Filler
-from gopredict.io.readers.numbers import exact_number, parse_numbers
+from gopredict.io.readers.numbers import parse_numbers
 from gopredict.io.readers.options import choice, chosen_columns, describe_columns, flag
+from gopredict.io.readers.parsing import BLANK, Code, Parser
 from gopredict.io.readers.source import Source
 from gopredict.model.lazy import lazy
-from gopredict.model.namespaces import NAMESPACES, database_named
 from gopredict.model.records import Records
 
 MAX_COLUMNS = 100_000
-_WIDE = 2000  # columns of numbers from which one grid of cells is faster than pandas' parser
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 400, 300_000
-_BLANK = re.compile(r'[\s,;"]*')
 _SURPLUS = "\0surplus"
-_NOT_A_NUMBER = "\x1f"  # text to pandas, and blank once stripped
-_FREE_FORM = ("table", "matrix", "pairs")
-_ROLE_WORDS = {"a": "first gene", "b": "second gene", "object_id": "id", "group": "key"}
-Code = Callable[[str], float]
 
 
 class Table:
@@ -126,31 +115,9 @@ class Table:
         least = max(max(counts.values(), default=0) / 2, len(self.layout.sample) / 10, 1)
         return [column for column, count in counts.items() if count >= least]
 
-    def note_namespace(self, records: Records, column: str, usual: str = "") -> None:
-        """What the file's bare numbers are: as the option says, or else its format, or else the column's heading."""
-        headed = "".join(database_named(self.layout.heading(at)) for at in self.roles.get(column, [])[:1])
-        stated = choice(self.source, "namespace", NAMESPACES) or records.options.get("namespace")
-        records.options["namespace"] = stated or headed or usual
-
-    def statement(self) -> str:
-        """The format and, where it was guessed, the layout and the part that each column played."""
-        if self.format not in _FREE_FORM:
-            return "; ".join([self.format, *self.remarks])
-        layout, separator = (
-            self.layout,
-            next(name for name, mark in SEPARATORS.items() if mark == self.layout.separator),
-        )
-
-        def described(role: str, columns: list[int]) -> str:
-            named = (
-                f"{column + 1}" + (f" ({layout.heading(column)})" if layout.heading(column) else "")
-                for column in columns
-            )
-            return f"{_ROLE_WORDS.get(role, role)} in column{'s' * (len(columns) > 1)} {examples(named, 3)}"
-
-        parts = [described(role, columns) for role, columns in self.roles.items()]
-        shape = f"a {separator}-separated table with {'a' if layout.header else 'no'} header"
-        return "; ".join([f"{shape}: {', '.join(parts)}", *self.remarks])
+    @property
+    def _parser(self) -> Parser:
+        return Parser(self.source, self.layout, self.executor, self._not_data, self._skips_more, self._exact)
 
     def _check_width(self, width: int) -> None:
         if width > MAX_COLUMNS:
@@ -164,7 +131,7 @@ class Table:
                 if self._not_data.match(line):
                     skipped.add(1, len(line))
                     self.comments += [line] if count == 0 else []
-                elif not _BLANK.fullmatch(line):
+                elif not BLANK.fullmatch(line):
                     # Finding the layout of far too many columns would itself take long.
                     if line.count(mark := next((mark for mark in "\t;," if mark in line), SPACES)) > MAX_COLUMNS:
                         self._check_width(len(split(line, mark)))
@@ -199,7 +166,7 @@ class Table:
             self.roles.setdefault("values" if name.isdecimal() else name, []).append(column)
         # Where a space or a comma separates, a surplus cell means that the others may have shifted.
         text = dict(text) if ragged else {**text, _SURPLUS: self.layout.width}
-        frame = self._parse(text, numbers, code)
+        frame = self._parser.parse(text, numbers, code)
         # Records would make a category of each number column that is still text.
         records = Records(self.source.name, kind, frame[list(text)], self.source.path, reports=self.source.reports)
         records.table = frame
@@ -225,10 +192,10 @@ class Table:
         dropped: dict[str, list[int]] = {}
         rows = 0
         for start, chunk in self.source.chunks():
-            first, chunk = self._data_lines(start, chunk)
+            first, chunk = self._parser.data_lines(start, chunk)
             for number, line in enumerate(chunk.split("\n"), first):
                 if (
-                    _BLANK.fullmatch(line)
+                    BLANK.fullmatch(line)
                     or not any(row := split(line, self.layout.separator))
                     or row == self.layout.header
                 ):
@@ -254,98 +221,6 @@ class Table:
             records.rows += len(self.layout.skipped)
         return records
 
-    def _parse(self, text: dict[str, int], numbers: dict[str, int], code: Code | None) -> pd.DataFrame:
-        as_grid = code is not None or len(numbers) >= _WIDE
-
-        def parse(run: list[tuple[int, str]]) -> pd.DataFrame:
-            first, chunk = self._data_lines(run[0][0], "".join(chunk for _, chunk in run))
-            if as_grid:
-                return self._parse_grid(first, chunk, text, numbers, code)
-            return self._parse_chunk(first, chunk, text, numbers)
-
-        parts: list[pd.DataFrame] = []
-        size, chunks = 0, self.source.chunks()
-        for part in self.executor.local.map(parse, ([chunk] for chunk in chunks) if as_grid else _runs(chunks)):
-            parts.append(part)
-            size += len(part) * (8 + 4 * len(text) + (4 if code else 8) * len(numbers))
-            self.source.require_memory(3 * size, self.executor)
-        frame = pd.concat([part.drop(columns=list(text)) for part in parts])
-        names = {name: _united([part[name].array for part in parts]) for name in text}
-        return pd.concat([frame, pd.DataFrame(names, frame.index)], axis=1)
-
-    def _data_lines(self, first: int, chunk: str) -> tuple[int, str]:
-        if (skipped := self.layout.first_line - first) > 0:
-            chunk, first = "".join(chunk.split("\n", skipped)[skipped:]), self.layout.first_line
-        if self._skips_more or "#" in chunk or "!" in chunk or "`" in chunk:
-            chunk = self._not_data.sub("", chunk)
-        return first, chunk
-
-    def _parse_grid(
-        self, first: int, chunk: str, text: dict[str, int], numbers: dict[str, int], code: Code | None
-    ) -> pd.DataFrame:
-        lines = {at: line for at, line in enumerate(chunk.split("\n"), first) if line and not _BLANK.fullmatch(line)}
-        width = max([*text.values(), *numbers.values()]) + 1
-        self.source.require_memory(32 * len(lines) * width, self.executor)
-        try:
-            cells = cell_grid(list(lines.values()), self.layout.separator, width)
-        except csv.Error:
-            raise self._open_quote(first, chunk) from None
-        block = cells.take(list(numbers.values()), axis=1)
-        frame = coded(block, code) if code else as_numbers(block)
-        frame.columns = pd.Index(list(numbers))[frame.columns]
-        names = pd.DataFrame({name: pd.Categorical(cells[:, column]) for name, column in text.items()})
-        return pd.concat([frame, names], axis=1).set_axis(np.array(list(lines), np.int64))
-
-    def _open_quote(self, first: int, chunk: str) -> UserError:
-        odd = next((at for at, line in enumerate(chunk.split("\n")) if line.count('"') % 2), 0)
-        return self.source.error("a quote opens and does not close on its line: remove it", first + odd)
-
-    def _parse_chunk(self, first: int, chunk: str, text: dict[str, int], numbers: dict[str, int]) -> pd.DataFrame:
-        separator, columns = self.layout.separator, {**text, **numbers}
-        # A made-up header as wide as needed makes pandas pad short rows, and a made-up first row keeps it
-        # from reading a column of identifiers such as 007 as numbers.
-        width, textual = range(max(columns.values()) + 1), set(text.values())
-        if len(width) > 16:
-            # Blank and short lines are padded too, so a wide table's text does not bound its cells.
-            self.source.require_memory(16 * chunk.count("\n") * len(width), self.executor)
-        header = separator.join(map(str, width))
-        header += "\n" + separator.join(_NOT_A_NUMBER if column in textual else "0" for column in width)
-        try:
-            frame = pd.read_csv(
-                io.BytesIO(f"{header}\n{chunk}".encode()),
-                sep=r"\s+" if separator == SPACES else separator,
-                usecols=list(set(columns.values())),
-                index_col=False,
-                dtype={str(column): "category" for column in text.values()},
-                keep_default_na=False,
-                na_values={str(column): MISSING for column in numbers.values()},
-                quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL,
-                skipinitialspace=separator != "\t",
-                skip_blank_lines=False,
-                low_memory=False,
-                converters={str(column): exact_number for column in numbers.values() if self._exact},
-            )
-        except pd.errors.ParserError:
-            frame = None
-        if frame is None or ('"' in chunk and len(frame) <= chunk.count("\n")):
-            raise self._open_quote(first, chunk)
-        frame = frame.iloc[1:][[str(column) for column in columns.values()]].set_axis(list(columns), axis=1)
-        frame = frame.set_axis(pd.RangeIndex(first, first + len(frame)))
-        # Only a line that is blank throughout is no row.
-        blank = np.ones(len(frame), bool)
-        for cells in (frame[name].array for name in text):
-            if blank.any():
-                empty = [
-                    code
-                    for code, cell in enumerate(cells.categories.tolist())
-                    if len(cell) < 99 and not cell.strip(' ",;')
-                ]
-                blank &= np.isin(cells.codes, [-1, *empty])
-        if blank.any():
-            lines = chunk.split("\n")
-            blank[blank] = [bool(_BLANK.fullmatch(lines[at])) for at in np.flatnonzero(blank).tolist()]
-        return frame[~blank] if blank.any() else frame
-
     def _drop_repeated_headers(self, records: Records, text: dict[str, int]) -> None:
         repeated = np.full(len(records.table), any(map(self.layout.heading, text.values())))
         for name, column in text.items():
@@ -369,37 +244,3 @@ class Table:
             masks = zip(textual, bad.reshape(len(textual), -1))
             unreadable = {column: frame.index.to_numpy()[mask] for column, mask in masks if mask.any()}
         records.options["unreadable"] = unreadable
-
-
-def _runs(chunks: Iterator[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
-    """Short runs first, so that a small file keeps all threads busy; then long ones, since each run pays again for
-    every distinct name."""
-    for length in chain((1, 1, 2, 2), repeat(5)):
-        if not (run := list(islice(chunks, length))):
-            return
-        yield run
-
-
-def _united(parts: list[pd.Categorical]) -> pd.Categorical:
-    """Strips quotes and spaces, and reads a cell that a short row lacks as blank."""
-    spellings = [np.append(part.categories.to_numpy(object), "") for part in parts]
-    spelled, raw = pd.factorize(np.concatenate(spellings))
-    tidied, distinct = pd.factorize(np.array([unquoted(value).replace("\t", " ") for value in raw.tolist()], object))
-    maps = np.split(
-        tidied.astype(np.int16 if len(distinct) < 2**15 - 1 else np.int32)[spelled], np.cumsum([*map(len, spellings)])
-    )
-    codes = np.concatenate([own[part.codes] for own, part in zip(maps, parts)])
-    return pd.Categorical.from_codes(codes, distinct, validate=False)
-
-
-def recode(cells: pd.Categorical, values: list[str]) -> pd.Categorical:
-    """The cells with new, possibly equal, values for their categories."""
-    codes, distinct = pd.factorize(np.array([*values, ""], object))
-    return pd.Categorical.from_codes(codes.astype(np.int32)[cells.codes], distinct, validate=False)
-
-
-def rewrite(records: Records, column: str, convert: Any, into: str = "") -> None:
-    """Apply a function to each distinct value of a text column."""
-    cells = records.table[column].array
-    values = [convert(value) for value in cells.categories.tolist()]
-    records.table = records.table.assign(**{into or column: recode(cells, values)})
