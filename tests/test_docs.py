@@ -80,7 +80,11 @@ def test_the_page_of_commands_notices_a_changed_option(monkeypatch, attribute, v
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_schema_page_matches_what_is_written(artifacts, kind):
+def test_the_schema_page_matches_what_is_written(cli, making, monkeypatch, kind):
+    # So that even this small world grows trees.
+    monkeypatch.setattr("gopredict.ranker.model.LEAST_GAINED_PAIRS", 1)
+    cli(making[kind])
+
     def documented(kind, prefix=""):
         section = (ROOT / "docs/artifacts.md").read_text().partition(f"### {kind}\n")[2].partition("###")[0]
         for path, form in re.findall(r"^\| `(.*)` \| (.*) \|", section, re.M):
@@ -100,7 +104,7 @@ def test_the_schema_page_matches_what_is_written(artifacts, kind):
             else:
                 yield from [(prefix + name, "sparse matrix")] if "indptr" in item else stored(item, f"{prefix}{name}/")
 
-    with h5py.File(artifacts[kind]) as file:
+    with h5py.File(f"out/{kind}.h5") as file:
         assert dict(stored(file)) == dict(documented(kind)) != {}
 
 

@@ -149,6 +149,70 @@ def test_a_hit_s_own_score_is_not_a_term_s(source, name):
     assert set(gp.read_predictions(annotator(source, name)).table["score"]) == {1}
 
 
+def test_evidence_is_kept_where_a_second_column_has_terms(source):
+    text = f"gene\tGO term accession\tevidence\tGOSlim\nA\t{BUDDING}\tIEA\t{GROWTH}\nB\t{KINASE}\tIDA\t\n"
+    assert pairs(gp.read_labels(source(text)), "term", "evidence") == {(BUDDING, "IEA"), (KINASE, "IDA")}
+
+
+def test_short_utf_8_is_not_taken_for_another_encoding(source):
+    assert edges(source("A\tB\t−2.25\nB\tC\t０．５\n")) == {"source": [("A", "B", -2.25), ("B", "C", 0.5)]}
+
+
+@pytest.mark.parametrize("header", ["", "V3\tV4\tV5\tV7\n", "gene\trelation\tterm\tevidence\n"])
+@pytest.mark.parametrize("relation", ["", "enables"])
+def test_not_in_columns_cut_from_a_gaf(source, header, relation):
+    rows = [f"G{n}\t{relation}\t{KINASE}\tIDA\n" for n in range(500)] + [f"TP53\tNOT|{relation}\t{KINASE}\tIDA\n"]
+    assert gp.read_labels(source(header + "".join(rows))).table.query("negated")["gene"].tolist() == ["TP53"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",from,to\n0,7157,1017\n5,7157,1019\n",
+        '"from" "to"\n"12" 7157 1017\n"5" 7157 1019\n',
+        ",0,1\n12,7157,1017\n5,7157,1019\n",
+        "7157\t1017\tRepression\t22909821\n7157\t1019\tUnknown\t10082566\n",
+    ],
+)
+def test_numbers_that_are_neither_genes_nor_weights(source, text):
+    assert edges(source(text)) == {"source": [("7157", "1017"), ("7157", "1019")]}
+
+
+def test_numbered_genes_after_row_numbers(source):
+    assert gp.read_names(source('"","x"\n"2",7157\n"7",1017\n')) == ["7157", "1017"]
+
+
+def test_weights_of_networkx_and_of_string_s_api(source):
+    api = "stringId_A\tstringId_B\tpreferredName_A\tpreferredName_B\tncbiTaxonId\tscore\tnscore\n"
+    for text in ("A B {'weight': 0.5}\nB C {}\n", api + "9.P\t9.Q\tA\tB\t9\t0.5\t0\n9.Q\t9.R\tB\tC\t9\t1\t0\n"):
+        assert edges(source(text)) == {"source": [("A", "B", 0.5), ("B", "C", 1)]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Category\tTerm\tCount\tGenes\nGOTERM_BP\t{GROWTH}~growth\t2\tCDK2, CDK4\n",
+        f'"","ID","Description","GeneRatio","geneID"\n"{GROWTH}","{GROWTH}","growth","2/9","CDK2/CDK4"\n',
+    ],
+)
+def test_enrichment_tables(source, text):
+    assert pairs(gp.read_labels(source(text)), "gene", "term") == {("CDK2", GROWTH), ("CDK4", GROWTH)}
+
+
+def test_species_by_name(source):
+    text = "Entry\tGene Names\tOrganism\tGene Ontology IDs\n"
+    text += f"P1\tTP53 P53\tHomo sapiens (Human)\t{GROWTH}\nP2\tTp53\tMus musculus (Mouse)\t{GROWTH}\n"
+    with pytest.raises(gp.UserError, match="several species"):
+        gp.read_labels(source(text))
+    assert gp.read_labels(source(text).path + ":taxon=9606").distinct("gene") == ["TP53"]
+
+
+def test_a_gene_s_properties_are_no_samples(source):
+    rows = "TP53\t1\t7157000\t0.41\t1.5\t2.5\t0.5\nCDK2\t2\t7468000\t0.5\t3.5\t1.5\t2.5\n"
+    for header in ("gene\tgene_chr\tgene_start\tGC\tA\tB\tF\n", "gene\tlogFC\tPValue\tFDR\tA\tB\tF\n"):
+        assert values_of(gp.read_profiles(source(header + rows))).tolist() == [[1.5, 2.5, 0.5], [3.5, 1.5, 2.5]]
+
+
 def test_a_wide_row_far_down_keeps_all_its_terms(source):
     text = f"p0\t{GROWTH}|0.5\n" * 500 + f"p1\t{GROWTH}|0.8\t{BUDDING}|0.7\t{KINASE}|0.6\n"
     assert len(gp.read_predictions(source(text)).table) == 503

@@ -141,6 +141,21 @@ def test_isoforms_and_complexes_of_a_gpi(train):
     assert train(gpad, gpi).aliases.resolve(["10"]) == ["A"]
 
 
+@pytest.mark.parametrize(
+    "ids",
+    [
+        "Entry\tEntry Name\tGene Names\nX1\tP53_HUMAN\tTP53 LFS1\nX2\tCDK2_HUMAN\tCDK2\n",
+        "HGNC ID\tApproved symbol\tAlias symbols\tUniProt ID\nHGNC:1\tTP53\tp53, LFS1\tX1, X3\nHGNC:2\tCDK2\t\tX2\n",
+        "X1\tGene_Name\tTP53\nX1\tGene_Synonym\tLFS1\nX1\tGeneID\t7157\nX1\tUniRef50\tU\nX2\tGene_Name\tCDK2\n",
+        "ID\tSymbol\tAlias\tEntrez\nX1\tTP53\tLFS1\t7157 /// 8\nX2\tCDK2\t\t1017\nX4\tCDK4\t\t1019\n",
+        "ID\talias\tgene_assignment\nX1\tLFS1\tNM_1 // TP53 // a b /// NM_2 // TP53 // c\nX2\t\tNM_3 // CDK2 // d\n",
+    ],
+)
+def test_cells_that_list_names(train, ids):
+    aliases = train(gaf(("TP53", "P04637"), ("CDK2", "P24941")), ids).aliases
+    assert aliases.resolve(["X1", "LFS1", "X2", "U"]) == ["TP53", "TP53", "CDK2", None]
+
+
 FEATURE = "chr1\tsource\t{}\t1\t9\t.\t+\t.\t{}\n"
 GENOMES = {
     "Ensembl": [

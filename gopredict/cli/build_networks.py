@@ -20,7 +20,8 @@ def command(
 
     Each source gives a network named after its file. --train supplies gene names only, never labels.
     Options for one source follow its path, as FILE:key=value. The keys are name, format, columns, header,
-    separator, decimal, member, taxon, channels, min-score, log, correlation and top-k.
+    separator, decimal, member, taxon, namespace, channels, min-score, log, normalise, transpose,
+    correlation and top-k.
 
     \b
     Example:

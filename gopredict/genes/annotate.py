@@ -145,7 +145,7 @@ def _name_genes(labels: Records, ids: Sequence[Records], key: str) -> Aliases:
         labels.drop(of_part & labels.table.get("negated", False), "NOT for one isoform only")
         is_part = labels.each("object_id", owners.__contains__, bool)
         databases = np.where(is_part, "", labels.table["database"]) if "database" in labels.table else ""
-        labels.rewrite("object_id", lambda id: owners.get(id, id))
+        labels.rewrite("object_id", lambda id: owners.get(id) or id)
         labels.table = labels.table.assign(database=pd.Series(databases, labels.table.index, "category"))
     objects, of_row = _objects(labels)
     if key == "symbol" and "gene" not in labels.table and ids:

@@ -45,7 +45,7 @@ def _pannzer(table: Table) -> Records:
     return records
 
 
-_EGGNOG = ("query(name)?", "gos|goterms")
+_EGGNOG = ("x?query(name)?", "gos|goterms")
 ANNOTATORS = (
     Format("interproscan", lambda table: table.by_rows(is_interproscan), _interproscan),
     Format("eggnog", lambda table: table.by_header(*_EGGNOG, "seed(eggnog)?ortholog"), _eggnog),

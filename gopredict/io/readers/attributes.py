@@ -112,11 +112,11 @@ def _pairs(table: Table) -> Records:
     columns, flagged = table.chosen_columns(), set(_flag_columns(table))
     if not columns:
         names = [column for column in layout.columns if column not in flagged]
-        genes = layout.named(f"{GENE_HEADING}|query(name)?") or table.gene_columns(names)
+        genes = layout.named(f"{GENE_HEADING}|x?query(name)?") or table.gene_columns(names)
         genes = genes or [column for column in names if not layout.matches(column, SET_NAME)] or names
         features = layout.named(_FEATURE_HEADING)[:1] or [column for column in names if column not in genes[:1]]
         columns = genes[:1] + features
-    if len(columns) != 2:
+    if len(set(columns)) != 2:
         raise table.source.error(
             "is neither gene-feature pairs nor a 0/1 table: choose the gene and the feature with "
             f"FILE:columns=GENE,FEATURE from {table.describe_columns()}"
@@ -131,6 +131,10 @@ def _pairs(table: Table) -> Records:
     with_commas = [cell for cell in records.distinct("feature") if "," in cell]
     worded = sum(bool(re.search(r"\w \w", cell)) for cell in with_commas)
     marks = re.compile(r"\s*[;|]\s*" if 10 * worded > len(with_commas) else r"\s*[;|,]\s*")
+    # Trinotate joins its hits with backticks, and a hit's fields with carets.
+    records.rewrite(
+        "feature", lambda cell: ";".join(hit.partition("^")[0] for hit in cell.split("`")) if "^" in cell else cell
+    )
     explode(records, "feature", lambda cell: [item for item in marks.split(cell) if item not in MISSING], "no feature")
     split_genes(table, records, "gene")
     return records

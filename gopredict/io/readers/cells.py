@@ -3,6 +3,7 @@
 import csv
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 SPACES = " "
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": SPACES, "pipe": "|"}
@@ -20,7 +21,7 @@ Row = list[str]
 
 @lru_cache(1024)
 def is_number(cell: str) -> bool:
-    return len(cell) < 60 and _NUMBER.fullmatch(cell) is not None
+    return len(cell) < 60 and _NUMBER.fullmatch(normalize("NFKC", cell)) is not None
 
 
 def plain(heading: str) -> str:

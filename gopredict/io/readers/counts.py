@@ -25,7 +25,7 @@ def scale_values(table: Table, records: Records) -> None:
         raise table.source.error(f"{option}=yes is for counts, but a value is negative", int(frame.index[negative][0]))
     if normalised:
         values = values / size_factors(values)
-        table.remarks.append("counts, so scaled by library size (`normalise=no` keeps them as they are)")
+        table.remarks.append("counts, so scaled by library size (FILE:normalise=no keeps them as they are)")
     if logged is not False:
         values = np.log2(values + 1)
         table.remarks.append("took log2(1 + x)")

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 
+import pandas as pd
+
 from gopredict.compute.executor import Executor
 from gopredict.errors import examples
 from gopredict.io.readers.cytoscape import CYTOSCAPE_FORMATS, RELATION
-from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as
+from gopredict.io.readers.formats import Format, cell_is, finish, guessed, note_namespace, read_as
 from gopredict.io.readers.guess import GENE_HEADING
 from gopredict.io.readers.interaction_databases import DATABASE_FORMATS
 from gopredict.io.readers.listed_cells import split_genes
@@ -15,7 +17,7 @@ from gopredict.io.readers.source import Readable, as_source
 from gopredict.io.readers.table import Table
 from gopredict.model.records import Records
 
-_END = rf"{GENE_HEADING}[ab12]?|source|target|from(node)?|to(node)?|bait|prey|itemid[ab]|tf|regulator"
+_END = rf"{GENE_HEADING}[ab12]?|source|target|from(node)?|to(node)?|bait|prey|(itemid|preferredname)[ab]|tf|regulator"
 _WEIGHT = r".*(weight|score|confidence|correlation|similarity|strength).*|pcc|r|w|value"
 _NOT_A_WEIGHT = r".*(pubmed|pmid|year|date|tax|organism).*|.*id|(row|index|no|number|unnamed\d+)"
 _SMALLER_IS_STRONGER = (
@@ -71,11 +73,17 @@ def _free_form(table: Table) -> list[Records]:
 def _likely_columns(table: Table) -> list[int]:
     layout = table.layout
     ends = _ends(table)
+    if len(layout.columns) > 3 and len({*layout.cells(layout.columns[0])} & {*(layout.header or ())}) > 2:
+        raise table.source.error("is a matrix of genes by genes: list its edges, one a row, as gene, gene and weight")
     numeric = {column for column in layout.columns if column not in ends and layout.is_numeric(column)}
+    # With no heading to say otherwise, these are PubMed ids.
+    numeric -= {column for column in numeric if not layout.heading(column) and layout.matches(column, r"\d{7,8}")}
     reversed_ = {c for c in layout.named(_SMALLER_IS_STRONGER) if not re.match(r"[-−] ?log", layout.heading(c), re.I)}
     weights = sorted(numeric & set(layout.named(_WEIGHT)) - reversed_) or sorted(
         numeric - set(layout.named(_NOT_A_WEIGHT))
     )
+    overall = layout.named("(combined)?score|weight")
+    weights = overall if len(weights) > 1 and len(overall) == 1 else weights
     if len(ends) == 2 and (len(weights) > 1 or reversed_.intersection(weights)):
         raise table.source.error(
             f"it is unclear which column, if any, is a weight that grows with the evidence: choose with "
@@ -109,4 +117,15 @@ def _matching_pair(table: Table, candidates: list[int]) -> list[int]:
     raise table.source.error(f"several columns could hold the genes ({headings}): choose with FILE:columns=A,B")
 
 
-FORMATS = (*DATABASE_FORMATS, *CYTOSCAPE_FORMATS, Format("table", guessed, _free_form))
+def _networkx(table: Table) -> list[Records]:
+    def edge(row: list[str]) -> list[tuple[str, ...]] | str:
+        weight = re.search(r"'weight': *(?:np\.\w+\()?([-+.\de]+)[,})]", " ".join(row[2:]))
+        return [(row[0], row[1], weight[1] if weight else "1")] if len(row) > 2 else "malformed: a cell is missing"
+
+    records = table.read_rows("edges", ["a", "b", "weight"], edge)
+    records.table = records.table.assign(weight=pd.to_numeric(records.table["weight"].astype(object), errors="coerce"))
+    return [records]
+
+
+_NETWORKX = Format("networkx", lambda table: table.by_rows(lambda row: cell_is(row, 2, r"\{('.*|\})")), _networkx)
+FORMATS = (*DATABASE_FORMATS, *CYTOSCAPE_FORMATS, _NETWORKX, Format("table", guessed, _free_form))

@@ -17,10 +17,10 @@ _WORDS = (
 _SHORT_WORDS = "id|to|go|set|db|kb|tf|orf|ref|sgd|col|time|path|stable|product"
 GENE_HEADING = (
     r"(official|systematic|entrez|ncbi|ensembl|hgnc|db|interacting)?"
-    r"(gene|protein|y?orf|symbol|node|interactor|locus|uniprot|entry|entrez|object)+(product|stable)?(name|id|symbol)?"
+    r"(gene|protein|y?orf|symbol|node|interactor|locus|uniprot|entry|entrez|object)+(product|stable)?(name|id|symbol)?s?"
 )
 _HEADING = re.compile(rf"({_SHORT_WORDS})*({_WORDS})({_WORDS}|{_SHORT_WORDS})*(e?s|a|b|\d)?")
-_SHORT_HEADING = re.compile(r"I[Dd]|ids?|IDs|UID|ORF|orf|x|(?i:id.ref|go.?id|id[ _][ab12])|V1|Time")
+_SHORT_HEADING = re.compile(r"I[Dd]|ids?|IDs|UID|ORF|orf|x|(?i:id.ref|go.?id|id[ _][ab12])|V\d|Time")
 
 
 def is_heading(cell: str) -> bool:
@@ -73,18 +73,20 @@ def guess_header(
         return (None, start) if not header else (start, start + 1) if above is None else (above, start)
     for at in fitting[:TITLE_LINES]:
         if (at >= start or len(rows[at]) >= width) and _is_header(rows[at], rows[at + 1 :], at == start, genes_in):
-            # A row of units may follow the header; a row with a number is data, whatever else it holds.
-            return at, next((n for n in range(at + 1, start) if any(map(is_number, rows[n]))), max(start, at + 1))
+            # A row of units may follow the header; a row with a digit is data, whatever else it holds.
+            return at, next((n for n in range(at + 1, start) if re.search(r"\d", "".join(rows[n]))), max(start, at + 1))
         if at > start + 2 or (at >= start and (termed or at + 2 >= len(rows) or genes_in(rows[at]))):
             break
-    if above is not None and len(rows[above]) == width and genes_in(rows[above][:1]) and not genes_in(rows[above][2:]):
+    # A gene's row with a bad cell, as against a header whose first cell is a gene's name, like all its others.
+    row = [] if above is None else rows[above]
+    if above is not None and len(row) == width and (_is_id(row[0]) or genes_in(row[:1])) and not genes_in(row[2:]):
         return None, above
     return above, start
 
 
 def _is_header(row: Row, below: list[Row], is_first: bool, genes_in: Callable[[Row], int]) -> bool:
     """For headers that the types of the columns do not give away: over text, or made of numbers."""
-    column = next(c for c in range(len(row)) if row[c] or any(c < len(other) and other[c] for other in below[:5]))
+    column = next((c for c in range(len(row)) if any(other[c:][:1] > [""] for other in [row, *below[:5]])), 0)
     firsts = [other[column] for other in below if column < len(other) and other != row]
     if not row[column]:
         return is_first and all(firsts)

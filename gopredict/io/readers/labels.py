@@ -10,10 +10,11 @@ from gopredict.io.readers.eco import go_codes
 from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as, statement
 from gopredict.io.readers.gmt import gmt_layout, read_gmt
 from gopredict.io.readers.go_formats import GO_FORMATS, genes_of_products
+from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.listed_cells import split_genes
 from gopredict.io.readers.numbers import parse_dates
 from gopredict.io.readers.source import Readable, as_source
-from gopredict.io.readers.species import keep_one_species
+from gopredict.io.readers.species import SPECIES_HEADING, keep_one_species
 from gopredict.io.readers.table import Table
 from gopredict.io.readers.term_columns import (
     EVIDENCE,
@@ -26,10 +27,14 @@ from gopredict.io.readers.term_columns import (
     term_columns,
 )
 from gopredict.io.readers.verdicts import apply_verdicts, shows_labels, verdict_columns
+from gopredict.model.evidence import CODES
 from gopredict.model.records import Records
 
 _SYMBOL_HEADING = r"(gene|dbobject|hgnc|mgi|official|approved)*symbol|(external|associated)?genenames?(primary)?"
 _ID_HEADING = r"(db|ensembl|entrez|ncbi)*(gene|object|protein)(product|stable)?id|entry|entrez(id|gene)?|uniprot(id)?"
+_QUALIFIER = (
+    r"not\b.*|enables|contributes_to|involved_in|acts_upstream\w+|located_in|is_active_in|part_of|colocalizes_with"
+)
 _AGAINST = re.compile(r"negative_effect|RO:0004033|RO:0004035", re.I)
 
 
@@ -130,9 +135,19 @@ def _free_form(table: Table) -> Records:
             f"FILE:columns=GENE,TERM[,LABEL] from {table.describe_columns()}"
         )
     names = {"gene": others[0]} if chosen else _gene_and_id(table, others)
-    records = (
-        read_wide(table, "labels", names, terms) if is_wide(table, terms) else _narrow(table, names, terms, chosen)
+    if not chosen and layout.matches(names["gene"], f"(?-i:{EVIDENCE})") and len(layout.sample) > 2:
+        raise table.source.error(f"has no column of genes: its columns are {table.describe_columns()}")
+    extras = _extra_columns(
+        table, [column for column in layout.columns if column not in (*names.values(), *terms.columns)]
     )
+    # An evidence code, a qualifier or a label speaks of one term, so such a table has one column of them.
+    of_one_term = any(layout.cells(extras[name]) for name in extras.keys() & {"evidence", "qualifier"})
+    if is_wide(table, terms) and not (of_one_term or layout.named("label|negated")):
+        of_gene = {name: column for name, column in extras.items() if name in ("taxon", "description", "type")}
+        records = read_wide(table, "labels", names | of_gene, terms)
+    else:
+        fullest = max(terms.columns, key=lambda column: sum(bool(terms.ids(cell)) for cell in layout.cells(column)))
+        records = _narrow(table, names | {"term": fullest} | extras, terms, chosen)
     if "object_id" in names and re.search("gene(stable)?id", layout.plain_headings[names["object_id"]]):
         records.options["of_loci"] = True
     if "object_id" not in names:
@@ -166,25 +181,43 @@ def _gene_and_id(table: Table, others: list[int]) -> dict[str, int]:
     return {"gene": symbols[0], "object_id": ids[0]} if symbols and ids else {"gene": others[0]}
 
 
-def _narrow(table: Table, names: dict[str, int], terms: TermColumns, chosen: list[int]) -> Records:
-    """One column of terms, and any columns that say more of each row."""
+def _extra_columns(table: Table, others: list[int]) -> dict[str, int]:
+    """Those that say more of each row."""
     layout = table.layout
-    others = [column for column in layout.columns if column not in (*names.values(), *terms.columns)]
     codes = [column for column in others if layout.matches(column, EVIDENCE)]
+    headed = [
+        c for c in layout.named("(go)?(term)?evidence(code)?") if any(cell.upper() in CODES for cell in layout.cells(c))
+    ]
     extras = {
-        "evidence": sorted(codes, key=lambda column: layout.matches(column, "ECO:.*")),
-        "qualifier": layout.named("qualifiers?|negation"),
+        "evidence": sorted(codes, key=lambda column: layout.matches(column, "ECO:.*")) or headed,
+        "qualifier": layout.named("qualifiers?|negation") or _unheaded_qualifiers(layout, others),
         "date": layout.named("date"),
-        "taxon": layout.named("tax(on)?(id)?|organismid"),
+        "taxon": layout.named(SPECIES_HEADING),
         "description": layout.named("genedescription|geneproductname|proteinnames"),
         "type": layout.named("gene(bio)?type|geneproducttype"),
     }
-    columns = names | {"term": terms.columns[0]} | {name: found[0] for name, found in extras.items() if found}
+    return {name: found[0] for name, found in extras.items() if found}
+
+
+def _unheaded_qualifiers(layout: Layout, others: list[int]) -> list[int]:
+    """As in columns cut from a GAF. NOT is rare, so the column may be blank in the first rows."""
+    worded = [column for column in others if layout.matches(column, _QUALIFIER) and not shows_labels(layout, column)]
+    unnamed = [
+        column for column in range(layout.width) if re.fullmatch(r"|[vx]?\d+|relation", layout.plain_headings[column])
+    ]
+    return worded or [column for column in unnamed if not layout.cells(column) and 0 < column < layout.width - 1]
+
+
+def _narrow(table: Table, columns: dict[str, int], terms: TermColumns, chosen: list[int]) -> Records:
+    """One column of terms."""
+    layout = table.layout
     # A column headed `negation` holds NOT, or else yes and no.
     taken = set(columns.values()) - set(layout.named("negation"))
-    spare = chosen[2:] or verdict_columns(layout, [c for c in others if c not in taken], headed_only=bool(chosen))
+    spare = chosen[2:] or verdict_columns(
+        layout, [c for c in layout.columns if c not in taken], headed_only=bool(chosen)
+    )
     verdicts = {str(column): column for column in spare}
-    optional = (*extras, *verdicts, "term", *["gene"] * ("object_id" in names))
+    optional = (*verdicts, *(name for name in columns if name != ("object_id" if "object_id" in columns else "gene")))
     # Only a tab cannot stand inside a cell, so only then is a row with further cells safe to read.
     records = table.read(
         "labels", columns | verdicts, optional=optional, ragged=layout.separator == "\t" and bool(chosen)

@@ -9,6 +9,7 @@ from gopredict.model.lazy import lazy
 
 # What pandas, R, readr and people write above row numbers.
 _INDEX_HEADING = r"|unnamed\d+|x\d?|v1|\d|index|level0|row(num|number|id|names?)?|no|nr|suid"
+_NAMES_HEADING = r".*(gene|entrez).*|.*id|from|source|bait|node1|protein1|v1|x"
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Layout:
         if not (re.fullmatch(_INDEX_HEADING, self.plain_headings[first]) and self.matches(first, r"\d+")):
             return False
         counts = len(cells) > 1 and any(cells == [str(start + n) for n in range(len(cells))] for start in (0, 1))
-        names_follow = not self.is_numeric(second) or bool(re.search("gene|entrez|id$", self.plain_headings[second]))
+        headed = re.fullmatch(_NAMES_HEADING, self.plain_headings[second]) and (
+            len(used) > 2 or self.is_numeric(second)
+        )
+        # pandas heads columns that have no names 0, 1, and so on.
+        unnamed = self.plain_headings[second:][:2] in (["0"], ["0", "1"]) and len(used) < 5
+        names_follow = bool(headed) or unnamed or (not self.is_numeric(second) and (counts or len(used) > 2))
         # Other numbers under such a heading are a filtered table's rows if names follow, and else the genes' ids.
-        return (counts or (names_follow and len(used) > 2)) if self.header else counts and names_follow
+        return (counts or names_follow) if self.header else counts and names_follow

@@ -33,11 +33,17 @@ def explode(records: Records, column: str, items: Callable[[str], list[str]], no
 def split_genes(table: Table, records: Records, column: str) -> None:
     """ADE5,7 and PIP1;2 are single genes, and `|` stands inside sequence names, so some marks need known genes."""
 
+    cells = records.table[column].cat.categories.tolist()
+    if not _MARKS.search(text := "\0".join(cells)):
+        return
+    # clusterProfiler's mark, which a few symbols hold too.
+    slashed = "/" in text and 2 * sum("/" in cell for cell in cells) > len(cells)
+
     def genes(cell: str) -> list[str]:
         pieces = [piece for piece in _MARKS.split(cell) if piece]
         if len(pieces) < 2 or table.source.known.count([cell]):
             return [cell]
-        return pieces if _NAME_LIST.fullmatch(cell) or table.source.known.count(pieces) > 1 else [cell]
+        is_list = _NAME_LIST.fullmatch(cell) or (slashed and re.fullmatch(r"[\w.-]+(/[\w.-]+)+", cell))
+        return pieces if is_list or table.source.known.count(pieces) > 1 else [cell]
 
-    if _MARKS.search("\0".join(records.table[column].cat.categories.tolist())):
-        explode(records, column, genes, "no gene")
+    explode(records, column, genes, "no gene")

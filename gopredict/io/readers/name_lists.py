@@ -74,6 +74,8 @@ def _genes(source: Source, lines: list[str]) -> list[str]:
     names = [
         name for cell in cells for name in re.split(r"\s+|[,;](?=\s|[A-Za-z]|$)", cell) if name not in PLACEHOLDERS
     ]
+    if nameless := sum(cell in PLACEHOLDERS for cell in cells if cell):
+        log.warning("%s: left out %d rows whose gene is a placeholder, such as NA", source.name, nameless)
     database = NAMESPACES.get((source.option("namespace") or "").lower()) or database_named(layout.heading(columns[0]))
     stated = "namespace" in source.options or database in NEVER_GUESSED
     return [qualified(database, name) for name in names] if stated else names
@@ -97,7 +99,7 @@ def _gene_columns(source: Source, layout: Layout) -> list[int]:
     if len(layout.sample) == 1 and not layout.header:
         return columns
     if layout.header:
-        headed = [column for column in columns if re.fullmatch(f"{GENE_HEADING}s?", plain(layout.heading(column)))]
+        headed = [column for column in columns if re.fullmatch(GENE_HEADING, plain(layout.heading(column)))]
         known = [column for column in names if source.known.count(layout.cells(column))] if len(names) > 1 else []
         return (sorted(headed, key=layout.is_numeric) or known or [columns[0] if columns[0] == 0 else names[0]])[:1]
 

@@ -23,7 +23,8 @@ log = logging.getLogger(__name__)
 # Columns of numbers that are not measurements: PCL's weights, Affymetrix calls, coordinates, ids and row numbers.
 _NOT_A_SAMPLE = (
     r"gweight|gorder|gid|name|description|(abs|detection)?call(1p0a)?|.*detectionp(val|value)?|unnamed0\d?"
-    r"|chr(om|omosome)?(name)?|(start|end|stop)(position)?|strand|(gene|effective|eff)?length|width"
+    r"|(gene|tx|transcript)?(chr(om|omosome)?(name)?|(start|end|stop)(position|bp)?|strand|width|.*gccontent|gc)"
+    r"|(gene|transcript|effective|eff)?length.*"
     r"|(entrez|ncbi)?(gene)?id|entrez(gene)?"
 )
 # Those of DESeq2, edgeR, limma, Seurat, sleuth and Cuffdiff, with any name of a contrast around them.
@@ -32,6 +33,7 @@ _STATISTIC = (
     r"|stat|fdr|fdr.*|.*fdr|lfc"
 )
 _STATISTIC_AMONG_THEM = r"t|b|f|lr|z|se|pct[12]|dispersion|rank|maxcooks"
+_MEASURE_OF_ONE_SAMPLE = r"expectedcount|tpm|fpkm|numreads|estcounts|coverage"
 # A spreadsheet's last row, and the counts that HTSeq and STAR could not assign.
 _SUMMARY_ROW = r"(Grand )?([Tt]otal|TOTAL):?|Sum|Mean|Average|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
 _SAMPLE_ID = r"(GSM|[SED]R[RXS]|SAMN|ACH-)\d+.*|(TCGA|GTEX)[-.].*|sample\W?_?\d+"
@@ -118,8 +120,13 @@ def _free_form(table: Table) -> Records:
     is_measurement = layout.is_numeric(gene) and not re.search("gene|entrez|id|probe", layout.plain_headings[gene])
     if is_measurement and layout.columns[0] == gene > 0 and layout.cells(0):
         raise table.source.error("has row numbers where the genes' names should be: save it with its gene column")
+    if layout.matches(gene, r"-?\d+[.,]\d*[1-9]\d*(e.*)?"):
+        raise table.source.error("has measurements where the genes' names should be: save it with its gene column")
     statistics = layout.named(_STATISTIC)
-    statistics += layout.named(_STATISTIC_AMONG_THEM) if statistics else []
+    # limma's t and B stand beside its other statistics. Further off, B is a sample.
+    statistics += [column for column in layout.named(_STATISTIC_AMONG_THEM) if {column - 1, column + 1} & {*statistics}]
+    if len(layout.named(_MEASURE_OF_ONE_SAMPLE)) > 1:
+        raise table.source.error("holds several measures of one sample: join the samples' files into one matrix")
     return _checked(table, _read(table, gene, layout.named(_NOT_A_SAMPLE) + statistics))
 
 

@@ -17,7 +17,7 @@ from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
 from gopredict.io.readers.known import Known
 from gopredict.io.readers.limits import MIB, Filler, ListLimit, require_at_most
-from gopredict.io.readers.specs import checked
+from gopredict.io.readers.specs import checked, split_options
 from gopredict.io.readers.unpacking import Unreadable, encoding_of, is_workbook, sheet_text, unpacked
 from gopredict.model.lazy import lazy
 from gopredict.model.records import SourceReport
@@ -96,7 +96,7 @@ class Source:
         with self._text() as text:
             while chunk := text.read(_CHUNK):
                 rest = text.readline(MAX_LINE)
-                chunk += rest
+                chunk = (chunk if size else chunk.removeprefix("\ufeff")) + rest
                 if "\0" in chunk:
                     what = "an HDF5 file" if "HDF" in chunk[:4] else "not text (it holds NUL bytes)"
                     raise self.error(f"is {what}, but a text file or a workbook is expected here")
@@ -177,4 +177,4 @@ Readable = Source | str | os.PathLike[str]
 
 
 def as_source(given: Readable) -> Source:
-    return given if isinstance(given, Source) else Source(given)
+    return given if isinstance(given, Source) else Source(*split_options(os.fspath(given)))

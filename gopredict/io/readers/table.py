@@ -177,9 +177,11 @@ class Table:
         for name in text.keys() - {*optional, _SURPLUS}:
             records.drop(records.each(name, "".__eq__, bool), "malformed: a cell is missing")
         if 2 * len(records.table) <= records.rows:
-            line = min((int(lines[0]) for lines in records.dropped.values()), default=None)
-            cause = "most rows do not fit the table's layout" if records.rows else "holds no data rows"
-            raise self.source.error(cause, line)
+            if not records.dropped:
+                raise self.source.error("holds no data rows")
+            reason, lines = max(records.dropped.items(), key=lambda item: len(item[1]))
+            cause = f"most rows do not fit the table's layout ({reason.removeprefix('malformed: ')})"
+            raise self.source.error(f"{cause}; its columns are {self.describe_columns()}", int(lines[0]))
         self._convert_numbers(records, list(numbers))
         return self._with_skipped_lines(records)
 

@@ -84,7 +84,7 @@ def gene_candidates(table: Table, terms: list[int]) -> list[int]:
     """The other columns, the likeliest to hold the genes first."""
     layout = table.layout
     others = [column for column in layout.columns if column not in terms]
-    headed, known = layout.named(rf"{GENE_HEADING}|query|seq(uence)?(name|id)"), table.gene_columns(others)
+    headed, known = layout.named(rf"{GENE_HEADING}|x?query|seq(uence)?(name|id)"), table.gene_columns(others)
 
     def unlikeliness(column: int) -> tuple[bool, ...]:
         nameless = shows_labels(layout, column) or layout.matches(column, _NOT_A_NAME) or not layout.cells(column)
@@ -105,11 +105,15 @@ def read_wide(table: Table, kind: str, names: dict[str, int], terms: TermColumns
     assert terms.pattern
     width, find = table.layout.width, terms.pattern.findall
 
+    naming = 1 + ("object_id" in names)
+
     def pairs(row: list[str]) -> list[tuple[str, ...]] | str:
         row = row + [""] * (width - len(row))
         own = [row[column] for column in names.values()]
         found = find("\n".join([*(row[column] for column in terms.columns), *row[width:]]))
-        return "malformed: a cell is missing" if not any(own) else [(*own, *pair) for pair in found] or "no term"
+        return (
+            "malformed: a cell is missing" if not any(own[:naming]) else [(*own, *pair) for pair in found] or "no term"
+        )
 
     records = table.read_rows(kind, [*names, "term", "score"], pairs)
     table.roles = {name: [column] for name, column in names.items()} | {"term": terms.columns}

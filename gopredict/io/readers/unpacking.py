@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 from xopen import xopen
 
 from gopredict.errors import examples
 
 MAX_WORKBOOK_MIB = 1024
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEAD = 16 * 2**20
 # Gives the part of a name that the user chose, or nothing.
 Member = Callable[[], str | None]
@@ -37,9 +36,10 @@ def unpacked(path: str, member: Member) -> Iterator[IO[bytes]]:
 def encoding_of(stream: IO[bytes]) -> str:
     head = stream.read(_HEAD)
     # The sample must not end inside a character.
-    head = head[: len(head.rstrip(bytes(range(128, 256)))) // 2 * 2] if len(head) == _HEAD else head
-    found = from_bytes(head, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    return found.encoding.replace("utf_8", "utf_8_sig") if found else "utf_8"
+    while head[-1:] >= b"\x80" and len(head) < _HEAD + 1000 and (more := stream.read(2)):
+        head += more
+    # A byte order mark decides, or else the first of these that fits. Statistical guessers misread short UTF-8 files.
+    return UnicodeDammit(head, user_encodings=["utf-8", "cp1252"]).original_encoding or "utf-8"
 
 
 def is_workbook(path: str) -> bool:

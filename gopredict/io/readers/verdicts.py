@@ -36,9 +36,15 @@ def verdict_columns(layout: Layout, spare: list[int], headed_only: bool) -> list
             return [column]
         if not heading or re.fullmatch(f"{_SCORE_HEADING}|{_LABEL_HEADING}", heading):
             found += [column] if labels or layout.is_numeric(column) else []
-        elif labels and not headed_only and heading != "strand":
+        elif labels and not headed_only and heading != "strand" and not _only_marks(layout, column):
             found.append(column)
     return found
+
+
+def _only_marks(layout: Layout, column: int) -> bool:
+    """Ones among blanks, as in BioMart's column of canonical transcripts."""
+    cells = layout.cells(column)
+    return len(cells) < len(layout.sample) and set(cells) == {"1"}
 
 
 def apply_verdicts(table: Table, records: Records, columns: dict[str, int], chosen: bool) -> None:
@@ -68,7 +74,8 @@ def apply_verdicts(table: Table, records: Records, columns: dict[str, int], chos
 def negative_labels(table: Table, records: Records, column: str) -> Array:
     """A mask of the rows whose label is negative."""
     stray = records.each(column, lambda cell: cell.lower() not in _LABELS, bool)
-    _refuse(table, records, column, stray, "the label {!r} is neither positive (1) nor negative (0 or -1)")
+    remedy = f"; if column {int(column) + 1} holds no labels, say FILE:columns=GENE,TERM" if column.isdecimal() else ""
+    _refuse(table, records, column, stray, "the label {!r} is neither positive (1) nor negative (0 or -1)" + remedy)
     return records.each(column, lambda cell: cell.lower() not in _POSITIVE, bool)
 
 
