@@ -78,7 +78,7 @@ def command(
         return
     networks = read.networks(files)
     if not choice.terms:
-        bias = gp.bias_of_lists(read.optional(gp.read_gene_sets, sets) or {"query": genes}, networks)
+        bias = gp.bias_of_lists(read.text(gp.read_gene_sets, sets) if sets else {"query": genes}, networks)
     elif companions.train:
         bias = gp.label_bias(read.load(companions.train, "annotations"), choice)
     else:

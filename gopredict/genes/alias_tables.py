@@ -67,13 +67,16 @@ def _with_namespaces(rows: pd.DataFrame, records: Records, aliases: Aliases) -> 
         taken.add(namespace)
         prefix = namespace.replace(":", " ") + ":" * bool(namespace)
         rows.loc[own.index, "name"] = [prefix + number for number in numbers]
-    return _looked_up(rows, aliases)
+    rows.loc[bare] = _looked_up(rows[bare], aliases)
+    return rows
 
 
 def _looked_up(rows: pd.DataFrame, aliases: Aliases) -> pd.DataFrame:
+    exact = aliases.exact
+
     def known(name: str) -> tuple[str, int]:
         namespace, _, number = name.rpartition(":")
-        hit = aliases.exact.get(name) or (aliases.numbered(ENTREZ, number) if namespace == ENTREZ else None)
+        hit = exact.get(name) or (aliases.numbered(ENTREZ, number) if namespace == ENTREZ else None)
         return (hit[0], Tier.NAME if hit[0] == number else hit[1]) if hit else (AMBIGUOUS, 9)
 
     found = [known(name) for name in rows["name"].tolist()]

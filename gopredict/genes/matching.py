@@ -1,7 +1,6 @@
 """Which gene a name stands for. All matching of identifiers goes through `match`."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -29,13 +28,13 @@ def match(
     for candidate in candidates:
         pairs = [(key, name) for key, name in candidate if not found.get(key)]
         names = list({name for _, name in pairs})
-        resolved, genes = dict(zip(names, aliases.resolve(names, weakest, namespace))), defaultdict(set)
+        resolved = dict(zip(names, aliases.resolve(names, weakest, namespace)))
+        conflicts = set()
         for key, name in pairs:
-            if resolved[name] is not None:
-                genes[key].add(resolved[name])
-        for key, hits in genes.items():
-            hits.discard(AMBIGUOUS)
-            found[key] = str(hits.pop()) if len(hits) == 1 else AMBIGUOUS
+            if (gene := resolved[name]) is not None and (held := found.get(key)) != gene:
+                found[key] = held or gene
+                conflicts.update([key] if held and gene else ())
+        found |= dict.fromkeys(conflicts, AMBIGUOUS)
     return found
 
 

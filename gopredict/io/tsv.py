@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -42,10 +43,11 @@ def _cells(column: Any) -> list[str]:
     if kind in "iu":
         return list(map(str, column.tolist()))
     values = column if isinstance(column, list) else column.tolist()
-    spelled = {value: _cell(value) for value in set(values)}
-    return [spelled[value] for value in values]
+    return list(map(_cell, values))
 
 
+# Names and descriptions come again in block after block.
+@lru_cache(2**17, typed=True)
 def _cell(value: Any) -> str:
     if isinstance(value, int | float | np.number | np.bool_):
         return _cells(np.array([value]))[0]

@@ -44,7 +44,7 @@ class Tier(IntEnum):
 
 Entry = tuple[str, str, int]
 Hit = tuple[str, int]
-_NUMBERED_LINE = re.compile(r"^(?:([^\t\n]+):)?(\d+)\t(.*)\t(\d)$", re.M)
+_NUMBERED_LINE = re.compile(r"^(?:([^\t\n:]*+):)?(\d++)\t(.*)\t(\d)$", re.M)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +70,11 @@ class Aliases:
         return dict(zip(cells[0::3], zip(cells[1::3], map(int, cells[2::3]))))
 
     @lazy
-    def _folded(self) -> dict[str, tuple[str, int]]:
-        return _firmest((name.casefold(), gene, tier) for name, gene, tier in self.entries())
+    def _folded(self) -> dict[str, Hit]:
+        # Most names are in upper case already, so only the others can meet another spelling.
+        others = [name for name in self.exact if name != name.upper()]
+        met = [*others, *self.exact.keys() & map(str.upper, others)]
+        return _firmest((name.upper(), *self.exact[name]) for name in met)
 
     @lazy
     def _case_matters(self) -> bool:
@@ -120,8 +123,10 @@ class Aliases:
         if stated and stated in self._numbers:
             return stated
 
+        wanted = set(numbers)
+
         def merit(namespace: str) -> float:
-            hits, of_keys = len(self._numbers[namespace].keys() & numbers), namespace.startswith(OF_KEYS)
+            hits, of_keys = len(self._numbers[namespace].keys() & wanted), namespace.startswith(OF_KEYS)
             if stated == PROBE:
                 return hits * of_keys
             if namespace in ("", ENTREZ):
@@ -163,7 +168,7 @@ class Aliases:
         elif hit is None:
             hit = self.exact.get(name.partition(":")[2])
         if hit is None and (only_spelling or not self._case_matters):
-            return self._folded.get(name.casefold())
+            return self._folded.get(name.upper()) or self.exact.get(name.upper())
         return hit
 
 

@@ -75,7 +75,9 @@ def guess_header(
         if (at >= start or len(rows[at]) >= width) and _is_header(rows[at], rows[at + 1 :], at == start, genes_in):
             # A row of units may follow the header; a row with a digit is data, whatever else it holds.
             return at, next((n for n in range(at + 1, start) if re.search(r"\d", "".join(rows[n]))), max(start, at + 1))
-        if at > start + 2 or (at >= start and (termed or at + 2 >= len(rows) or genes_in(rows[at]))):
+        if at > start + 2 or (
+            at >= start and (termed or at + 2 >= len(rows) or any(map(_is_id, rows[at])) or genes_in(rows[at]))
+        ):
             break
     # A gene's row with a bad cell, as against a header whose first cell is a gene's name, like all its others.
     row = [] if above is None else rows[above]

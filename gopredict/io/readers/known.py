@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gopredict.model.aliases import Tier, bare_names
+from gopredict.model.aliases import Aliases, Tier, bare_names
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import Records
 
 
 class Known:
     def __init__(self, values: Iterable[Any] = ()) -> None:
-        self._unread: list[Any] = []
-        self._genes: set[str] = set()
+        self._aliases: list[Aliases] = []
+        self._tables: list[Records] = []
+        self._names: set[str] = set()
         self._ontologies: list[Ontology] = []
         for value in values:
             self.learn(value)
@@ -20,8 +21,11 @@ class Known:
         """From an ontology, an alias table, or anything that has `aliases` or an `ontology`."""
         if isinstance(ontology := getattr(value, "ontology", value), Ontology):
             self._ontologies.append(ontology)
-        if hasattr(value, "aliases") or (isinstance(value, Records) and value.kind == "aliases"):
-            self._unread.append(value)
+        if hasattr(value, "aliases"):
+            self._aliases.append(value.aliases)
+            self._names.update(value.genes)
+        elif isinstance(value, Records) and value.kind == "aliases":
+            self._tables.append(value)
 
     @property
     def term_prefixes(self) -> set[str]:
@@ -30,12 +34,12 @@ class Known:
 
     def count(self, cells: list[str]) -> int:
         """How many of the cells are genes. Numbers and synonyms prove nothing: too many other things are one."""
-        while self._unread:
-            self._genes.update(name.casefold() for name in _names(self._unread.pop()) if not name.isdecimal())
-        return sum(name.casefold() in self._genes for name in bare_names(cells)) if self._genes else 0
+        while self._tables:
+            table = self._tables.pop().table
+            self._names.update(table["name"][~table["role"].isin(["synonym", "description", "type"])].tolist())
+        names = bare_names(cells) if self._names else []
+        return sum(not name.isdecimal() and (self._has(name) or self._has(name.upper())) for name in names)
 
-
-def _names(value: Any) -> list[str]:
-    if isinstance(value, Records):
-        return value.table["name"][~value.table["role"].isin(["synonym", "description", "type"])].unique().tolist()
-    return [*(name for name, _, tier in value.aliases.entries() if tier < Tier.SYNONYM), *value.genes]
+    def _has(self, name: str) -> bool:
+        tiers = (aliases.exact.get(name, ("", Tier.SYNONYM))[1] for aliases in self._aliases)
+        return name in self._names or any(tier < Tier.SYNONYM for tier in tiers)

@@ -1,13 +1,13 @@
-"""From a file's bytes to its text: archives, compression, workbooks and encodings."""
+"""From a file's bytes to its text: archives, compression, workbooks and encodings.
+
+The libraries are imported on use, since commands that read no text import this module too.
+"""
 
 import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
-
-from bs4 import UnicodeDammit
-from xopen import xopen
 
 from gopredict.errors import examples
 
@@ -23,6 +23,8 @@ class Unreadable(ValueError):
 
 @contextmanager
 def unpacked(path: str, member: Member) -> Iterator[IO[bytes]]:
+    from xopen import xopen
+
     with ExitStack() as stack:
         # Opened by its descriptor, a file has no suffix that could belie its content.
         raw: Any = stack.enter_context(open(stack.enter_context(open(path, "rb")).fileno(), "rb", closefd=False))
@@ -34,6 +36,8 @@ def unpacked(path: str, member: Member) -> Iterator[IO[bytes]]:
 
 
 def encoding_of(stream: IO[bytes]) -> str:
+    from bs4 import UnicodeDammit
+
     head = stream.read(_HEAD)
     # The sample must not end inside a character.
     while head[-1:] >= b"\x80" and len(head) < _HEAD + 1000 and (more := stream.read(2)):
