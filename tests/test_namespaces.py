@@ -114,6 +114,11 @@ def test_a_table_with_ids_and_some_symbols(train):
     assert train(text).genes == ["A", "g2", "g3", "g4"] and train(text, key="id").genes == ["g1", "g2", "g3", "g4"]
 
 
+def test_ids_cannot_be_the_key_where_there_are_none(train):
+    with pytest.raises(gp.UserError, match="symbols but no ids"):
+        train(f"symbol\tterm\nA\t{TERM}\n", key="id")
+
+
 def test_the_official_symbol_and_a_subspecies(train):
     ids = gene_info((4535, "ND1", "-", "protein-coding", "MT-ND1"), (1, "A", "-")) + gene_info(
         (9, "ND1", "-"), taxon=63221

@@ -55,6 +55,8 @@ def annotate(
     if "object_id" in labels.table:
         aliases = _name_genes(labels, ids, key)
     else:
+        if key == "id" and labels.options.get("only_symbols"):
+            raise UserError(f"{labels.origin} has symbols but no ids, so `key=id` cannot apply")
         # Annotators name transcripts and proteins, and a genome's annotation leads from those to their genes.
         genomes = with_alias_tables(Aliases(), [table for table in ids if "is_genome" in table.options])
         _rename(labels, gene_names(labels, ["gene"], genomes))
@@ -193,7 +195,7 @@ def _rename(labels: Records, names: dict[str, str]) -> None:
 def _flat_ontology(labels: Records) -> Ontology:
     terms = labels.distinct("term")
     if "term_name" not in labels.table and all(term.startswith("GO:") for term in terms):
-        log.warning("%s has GO terms but no ontology was given, so they are flat sets", labels.name)
+        log.warning("%s has GO terms but no ontology was given (`obo=`), so they are flat sets", labels.name)
     pairs = pd.DataFrame({"id": labels.table["term"], "name": labels.table.get("term_name", labels.table["term"])})
     named: Iterable[tuple[str, str]] = pairs.drop_duplicates().itertuples(index=False)
     return Ontology.build({term: (name, "sets") for term, name in sorted(named)})

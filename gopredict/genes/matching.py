@@ -29,7 +29,7 @@ def match(
         pairs = [(key, name) for key, name in candidate if not found.get(key)]
         names = list({name for _, name in pairs})
         resolved = dict(zip(names, aliases.resolve(names, weakest, namespace)))
-        conflicts = set()
+        conflicts: set[Key] = set()
         for key, name in pairs:
             if (gene := resolved[name]) is not None and (held := found.get(key)) != gene:
                 found[key] = held or gene

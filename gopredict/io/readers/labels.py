@@ -151,6 +151,7 @@ def _free_form(table: Table) -> Records:
     if "object_id" in names and re.search("gene(stable)?id", layout.plain_headings[names["object_id"]]):
         records.options["of_loci"] = True
     if "object_id" not in names:
+        records.options["only_symbols"] = names["gene"] in layout.named(".*symbol")
         split_genes(table, records, "gene")
     elif layout.plain_headings[names["gene"]].startswith("genenames"):
         # UniProt lists a gene's names, the symbol first.
