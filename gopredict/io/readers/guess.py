@@ -21,6 +21,7 @@ GENE_HEADING = (
 )
 _HEADING = re.compile(rf"({_SHORT_WORDS})*({_WORDS})({_WORDS}|{_SHORT_WORDS})*(e?s|a|b|\d)?")
 _SHORT_HEADING = re.compile(r"I[Dd]|ids?|IDs|UID|ORF|orf|x|(?i:id.ref|go.?id|id[ _][ab12])|V\d|Time")
+_ID = r"\S*[A-Za-z]\S*\d\d\S*|\d\d+_\w+"
 
 
 def is_heading(cell: str) -> bool:
@@ -48,65 +49,51 @@ def guess_separator(lines: list[str]) -> str:
 
 
 def guess_header(
-    rows: list[Row], separator: str, header: bool | None, genes_in: Callable[[Row], int]
+    rows: list[Row], tabbed: bool, said: bool | None, genes_in: Callable[[Row], int]
 ) -> tuple[int | None, int]:
-    """The places of the header, if there is one, and of the first data row. `header` is what the user said."""
-    body = Layout(separator, None, rows[min(len(rows) // 2, TITLE_LINES) :], 0)
-    width, least = Counter(map(len, body.sample)).most_common(1)[0][0], min(2, max(map(_filled, body.sample)))
-    numeric = [column for column in range(width) if body.is_numeric(column)]
-    termed = [column for column in range(width) if column not in numeric and body.matches(column, f".*{TERM_ID}.*")]
-    widest = float("inf") if separator == "\t" or termed else body.width
-    fitting = [at for at, row in enumerate(rows) if _filled(row) >= least and len(row) <= widest]
+    """The places of the header, if there is one, and of the first data row. Whatever is above both is a title."""
+    body = Layout("", None, rows[min(len(rows) // 2, TITLE_LINES) :], 0)
+    least = min(2, max(sum(map(bool, row)) for row in body.sample))
+    typed = [c for c in range(min(body.width, 50)) if body.is_numeric(c) or body.matches(c, f".*{TERM_ID}.*")]
+
+    def is_full(row: Row) -> bool:
+        return sum(map(bool, row)) >= least
+
+    def is_gene_row(row: Row) -> bool:
+        """The header of a matrix of genes starts with a gene too, but goes on with more."""
+        named = re.fullmatch(_ID, row[0]) or genes_in(row[:1])
+        return bool(named) and not is_heading(row[0]) and not (typed[1:] and any(map(_is_word, row[2:5])))
 
     def is_data(row: Row) -> bool:
-        """By the types of its cells. An identifier among numbered genes is no heading."""
-        cells = {column: cell for column, cell in enumerate(row) if cell not in MISSING}
-        typed = [is_number(cells[c]) or (c < 2 and len(row) < 4 and _is_id(cells[c])) for c in numeric if c in cells]
-        whole = any(typed) or not numeric or (len(row) >= width and (_filled(row) > least or all(row)))
-        termless = any(not re.search(r"\d", cells[column]) for column in termed if column in cells)
-        headed = termless and not any(_is_id(cell) or is_number(cell) for cell in row) and not genes_in(row[:1])
-        return whole and not headed and 2 * sum(typed) >= len(typed) + (not all(typed))
+        """Its cells are numbers and terms where those of the body are."""
+        cells = [row[column] for column in typed if column < len(row) and row[column] not in MISSING]
+        fits = 2 * sum(map(_is_word, cells)) < len(cells) if cells else not typed or len(row) == body.width
+        return is_full(row) and ((fits and bool(tabbed or typed or len(row) <= body.width)) or is_gene_row(row))
 
-    start = next((at for at in fitting if is_data(rows[at])), 0)
-    above = start - 1 if start - 1 in fitting else None
-    if header is not None:
-        return (None, start) if not header else (start, start + 1) if above is None else (above, start)
-    for at in fitting[:TITLE_LINES]:
-        if (at >= start or len(rows[at]) >= width) and _is_header(rows[at], rows[at + 1 :], at == start, genes_in):
-            # A row of units may follow the header; a row with a digit is data, whatever else it holds.
-            return at, next((n for n in range(at + 1, start) if re.search(r"\d", "".join(rows[n]))), max(start, at + 1))
-        if at > start + 2 or (
-            at >= start and (termed or at + 2 >= len(rows) or any(map(_is_id, rows[at])) or genes_in(rows[at]))
-        ):
+    start = next((at for at, row in enumerate(rows) if is_data(row)), 0)
+    above = start - 1 if start and is_full(rows[start - 1]) and typed else None
+    if said is not None:
+        return (None, start) if not said else (start, start + 1) if above is None else (above, start)
+    for at, row in enumerate(rows[: start + 3]):
+        if at >= start and ((at > start and (typed or at + 1 == len(rows))) or is_gene_row(row)):
             break
-    # A gene's row with a bad cell, as against a header whose first cell is a gene's name, like all its others.
-    row = [] if above is None else rows[above]
-    if above is not None and len(row) == width and (_is_id(row[0]) or genes_in(row[:1])) and not genes_in(row[2:]):
-        return None, above
+        if (at >= start or len(row) == body.width) and is_full(row) and _is_header(row, rows[at + 1 :]):
+            # A row of units may follow the header, but it has no digit.
+            return at, at + 1 + (start == at + 2 and not re.search(r"\d", "".join(rows[at + 1])))
     return above, start
 
 
-def _is_header(row: Row, below: list[Row], is_first: bool, genes_in: Callable[[Row], int]) -> bool:
+def _is_header(row: Row, below: list[Row]) -> bool:
     """For headers that the types of the columns do not give away: over text, or made of numbers."""
-    column = next((c for c in range(len(row)) if any(other[c:][:1] > [""] for other in [row, *below[:5]])), 0)
-    firsts = [other[column] for other in below if column < len(other) and other != row]
-    if not row[column]:
-        return is_first and all(firsts)
-    if row[column] in firsts or (sum(map(is_number, row)) == 1 and len(row) <= 3):
-        return False
-    if is_heading(row[column]) or 2 * sum(map(is_heading, row)) >= max(3, _filled(row)):
-        # Genes may themselves be called gene1, gene2, ...
-        return not any(map(is_heading, firsts[:5]))
-    # Words, of which one is a heading or all stand over identifiers.
-    others = {cell for other in below for cell in other}
-    worded = any(is_heading(cell) and cell not in others for cell in row) and not any(map(_is_id, row))
+    column = next((c for c in range(len(row)) if any(any(other[c : c + 1]) for other in [row, *below[:5]])), 0)
+    under = [other[column] for other in below if column < len(other) and other != row]
+    if not row[column] or row[column] in under or (sum(map(is_number, row)) == 1 and len(row) <= 3):
+        return not row[column] and all(under)
     over_ids = len(below) > 10 and all(re.search(r"\d\d\d", cell) for other in below for cell in other[:2] if cell)
-    return is_first and not re.search(r"\d", "".join(row)) and (worded or (over_ids and not genes_in(row)))
+    worded = (over_ids or any(map(is_heading, {*row}.difference(*below)))) and not re.search(r"\d", "".join(row))
+    # Genes may themselves be called gene1, gene2, ...
+    return (worded or is_heading(row[column])) and not any(map(is_heading, under[:5]))
 
 
-def _is_id(cell: str) -> bool:
-    return bool(re.fullmatch(r"\S*[A-Za-z]\S*\d\d\S*", cell)) and not is_heading(cell)
-
-
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
+def _is_word(cell: str) -> bool:
+    return not (is_number(cell) or cell in MISSING or re.search(TERM_ID, cell))

@@ -69,11 +69,9 @@ class Layout:
         if not (re.fullmatch(_INDEX_HEADING, self.plain_headings[first]) and self.matches(first, r"\d+")):
             return False
         counts = len(cells) > 1 and any(cells == [str(start + n) for n in range(len(cells))] for start in (0, 1))
-        headed = re.fullmatch(_NAMES_HEADING, self.plain_headings[second]) and (
-            len(used) > 2 or self.is_numeric(second)
-        )
+        headings = self.plain_headings[second:]
         # pandas heads columns that have no names 0, 1, and so on.
-        unnamed = self.plain_headings[second:][:2] in (["0"], ["0", "1"]) and len(used) < 5
-        names_follow = bool(headed) or unnamed or (not self.is_numeric(second) and (counts or len(used) > 2))
+        headed = re.fullmatch(_NAMES_HEADING, headings[0]) or "".join(headings) in ("0", "01", "012")
+        names_follow = bool(headed) if self.is_numeric(second) else counts or len(used) > 2
         # Other numbers under such a heading are a filtered table's rows if names follow, and else the genes' ids.
         return (counts or names_follow) if self.header else counts and names_follow

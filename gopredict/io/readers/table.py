@@ -53,7 +53,7 @@ class Table:
     def layout(self) -> Layout:
         """The guess, unless a format has set its own."""
         said = flag(self.source, "header")
-        layout = self.laid_out(*guess_header(self.rows, self.separator, said, self.source.known.count))
+        layout = self.laid_out(*guess_header(self.rows, self.separator == "\t", said, self.source.known.count))
         header, width = layout.header, mode([*map(len, layout.sample)] or [0])
         if header is None and said is not False and len(self._commented_header) in (width, layout.width) and width > 1:
             header = self._commented_header
@@ -79,18 +79,12 @@ class Table:
         """For a format that fixes its columns, if the rows fit it. Blank columns and row numbers may come first."""
         for indent in range(3):
             fitting = [at for at, row in enumerate(self.rows) if fits(row[indent:]) and any(row[indent : indent + 1])]
-            if (
-                fitting
-                and fitting[0] <= TITLE_LINES
-                and len(fitting) > share * (len(self.rows) - fitting[0]) - 1 + share
-            ):
-                start = fitting[0]
+            start = fitting[0] if fitting else len(self.rows) + TITLE_LINES
+            if start <= TITLE_LINES and len(fitting) >= share * (len(self.rows) - start):
                 above = self.rows[start - 1] if start and headed else []
                 worded = sum(map(bool, above)) > 2 and not any(is_number(c) or re.fullmatch(TERM_ID, c) for c in above)
                 return self.laid_out(start - 1 if worded else None, start, indent)
-            if not all(
-                re.fullmatch(r"\d*", "".join(row[indent : indent + 1])) for row in self.rows[len(self.rows) // 2 :]
-            ):
+            if not re.fullmatch(r"\d*", "".join(self.rows[-1][indent : indent + 1])):
                 break
         return None
 
