@@ -114,6 +114,12 @@ def test_a_table_with_ids_and_some_symbols(train):
     assert train(text).genes == ["A", "g2", "g3", "g4"] and train(text, key="id").genes == ["g1", "g2", "g3", "g4"]
 
 
+@pytest.mark.parametrize("spell", ["{:,}".format, "{:.1f}".format])
+def test_ids_that_a_spreadsheet_formatted(train, spell):
+    ids = gene_info((spell(7157), "TP53", "-"), (spell(12), "A", "-"), taxon=spell(9606))
+    assert train(gaf(("TP53", "P04637")), ids).aliases.resolve(["7157", "12"]) == ["TP53", "A"]
+
+
 def test_ids_cannot_be_the_key_where_there_are_none(train):
     with pytest.raises(gp.UserError, match="symbols but no ids"):
         train(f"symbol\tterm\nA\t{TERM}\n", key="id")

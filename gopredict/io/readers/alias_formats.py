@@ -6,7 +6,7 @@ from itertools import compress
 import pandas as pd
 
 from gopredict.io.readers.alias_rows import as_rows, names_in, read_columns, with_keys
-from gopredict.io.readers.cells import PLACEHOLDERS, Row
+from gopredict.io.readers.cells import PLACEHOLDERS, Row, is_number
 from gopredict.io.readers.formats import Format, cell_is
 from gopredict.io.readers.gff import is_gff, read_gff
 from gopredict.io.readers.layout import Layout
@@ -140,12 +140,7 @@ def _is_mapping(rows: list[Row]) -> bool:
 
 
 def _is_gene_info(row: Row) -> bool:
-    return (
-        len(row) >= 15
-        and cell_is(row, 0, r"\d+")
-        and cell_is(row, 1, r"\d+")
-        and cell_is(row, 14, r"\d{8}|-|.*\d{4}.*")
-    )
+    return len(row) >= 15 and is_number(row[0]) and is_number(row[1]) and not any(map(is_number, row[2:6]))
 
 
 def _string_layout(table: Table) -> Layout | None:

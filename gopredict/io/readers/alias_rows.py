@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from gopredict.io.readers.cells import PLACEHOLDERS
+from gopredict.io.readers.cells import PLACEHOLDERS, whole_number
 from gopredict.io.readers.species import keep_one_species
 from gopredict.io.readers.table import Table
 from gopredict.model.aliases import bare_names
@@ -18,11 +18,10 @@ def read_columns(
     """With each column under its number. Those of a fixed format are counted from its first."""
     columns = {str(column): column for column in roles} | ({} if taxon is None else {"taxon": taxon})
     records = table.read("aliases", table.indented({"group": key} | columns), optional=tuple(columns), ragged=True)
+    for column in ("group", *columns):
+        records.rewrite(column, whole_number)
     if taxon is not None:
         keep_one_species(table, records, "taxon", of_ncbi=of_ncbi)
-    for column in ("group", *map(str, roles)):
-        # pandas writes a column of Entrez ids with gaps as 7157.0.
-        records.rewrite(column, lambda cell: cell[:-2] if cell[-2:] == ".0" and cell[:-2].isdecimal() else cell)
     return records
 
 

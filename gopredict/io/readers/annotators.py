@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from gopredict.io.readers.cells import Row
+from gopredict.io.readers.cells import Row, is_number
 from gopredict.io.readers.formats import Format, cell_is
 from gopredict.io.readers.listed_cells import explode
 from gopredict.io.readers.table import Table
@@ -13,7 +13,7 @@ from gopredict.model.records import Records
 
 
 def is_interproscan(row: Row) -> bool:
-    return len(row) >= 11 and cell_is(row, 1, "[0-9a-f]{32}") and cell_is(row, 2, r"\d+")
+    return len(row) >= 11 and cell_is(row, 1, "[0-9a-f]{32}") and is_number(row[2])
 
 
 def _listed_terms(table: Table, gene: int, terms: int, remedy: str) -> Records:

@@ -14,6 +14,7 @@ TERM_ID = r"[A-Za-z]+[:_]\d{4,}"
 _NUMBER = re.compile(
     r"[-+−]?((\d+([.,' \xa0]\d+)*[.,]?|[.,]\d+)([eE][-+]?\d+)?%?|inf(inity)?)|\([\d.,]+\)|[\d.,]*\d-", re.I
 )
+_FORMATTED_ID = re.compile(r"(\d+)\.0+|[1-9]\d{0,2}([,.\xa0 ]\d{3})+")
 # The apostrophe that our tables put before a cell that would pass for a formula, a quotation or a comment.
 _ESCAPED = re.compile(r"""'+[=+\-@"#!`]""")
 Row = list[str]
@@ -22,6 +23,13 @@ Row = list[str]
 @lru_cache(1024)
 def is_number(cell: str) -> bool:
     return len(cell) < 60 and _NUMBER.fullmatch(normalize("NFKC", cell)) is not None
+
+
+def whole_number(cell: str) -> str:
+    """An id as it was before pandas made it 7157.0, or a spreadsheet 7,157."""
+    if cell.isalnum() or not (match := _FORMATTED_ID.fullmatch(cell)):
+        return cell
+    return match[1] or re.sub(r"\D", "", cell)
 
 
 def plain(heading: str) -> str:

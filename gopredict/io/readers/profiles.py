@@ -145,7 +145,9 @@ def _pcl(table: Table) -> Records:
     """Also Cluster's CDT, which puts the column GID first."""
     layout = table.layout
     skipped = layout.named("gid|name|gweight|gorder")
-    records = _read(table, next(column for column in layout.columns if column not in layout.named("gid")), skipped)
+    records = _read(
+        table, layout.columns[1] if layout.named("gid") == layout.columns[:1] else gene_column(table), skipped
+    )
     records.drop(records.each("gene", lambda name: name in ("EWEIGHT", "EORDER", "AID"), bool), "a PCL weight row")
     return _checked(table, records)
 
