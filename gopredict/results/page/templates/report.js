@@ -83,11 +83,11 @@ function showTerm(term) {
       hit.flags & 1 ? tag("IEA", "It already has this term by electronic annotation") : "",
       hit.flags & 2 ? tag("networks only", "The annotation file does not name it") : "",
       hit.tied ? tag(`tied with ${hit.tied}`, "Other genes have the same score, so their order means nothing") : "",
-      hit.type && hit.type !== "protein" ? tag(hit.type, "The gene's type") : "",
-      hit.description ? element("div", { class: "note" }, hit.description) : ""),
+      hit.type && hit.type !== "protein" ? tag(hit.type, "The gene's type") : ""),
     number(hit.score, 3),
     element("td", {}, element("div", { class: "bar", title: `${hit.own}% own prior, ${hit.known}% known genes` },
       ...["own", "known"].map((kind) => element("span", { class: kind, style: `width:${hit[kind]}%` })))),
+    element("td", {}, element("div", { class: "about", title: hit.description }, hit.description)),
   ], at === 0, () => showHit(hit)));
   $("#detail").replaceChildren(
     element("h3", {}, term.name, term.id === term.name ? "" : tag(term.id)),
@@ -95,7 +95,7 @@ function showTerm(term) {
     element("table", { id: "hits" },
       element("thead", {}, element("tr", {}, element("th", {}), element("th", {}, "Candidate"),
         element("th", { class: "number" }, "Score"),
-        element("th", {}, ...key("own", "own prior"), ...key("known", "known genes"), ...key("other", "other priors")))),
+        element("th", { colspan: 2 }, ...key("own", "own prior"), ...key("known", "known genes"), ...key("other", "other priors")))),
       element("tbody", {}, ...rows)),
     element("div", { id: "why" }),
   );
