@@ -38,6 +38,8 @@ def plain(heading: str) -> str:
 
 
 def split(line: str, separator: str) -> Row:
+    if '"' not in line and "'" not in line and (separator != SPACES or line.isascii()):
+        return line.split() if separator == SPACES else list(map(str.strip, line.split(separator)))
     if separator == "\t":
         return [unquoted(cell) for cell in line.split("\t")]
     line = line.replace("\t", " ").strip() if separator == SPACES else line

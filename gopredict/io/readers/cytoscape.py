@@ -38,7 +38,18 @@ def _sif_layout(table: Table) -> Layout | None:
     return replace(table.laid_out(None, start), separator=separator)
 
 
+def _has_three_columns(table: Table) -> bool:
+    """As most large files have, which are then read much faster."""
+    odd_line = re.compile(r"\n(?![^\t\n]++\t[^\t\n]++\t[^\t\n]++$|$)", re.M)
+    return table.layout.separator == "\t" and not any(odd_line.search("\n" + text) for _, text in table.source.chunks())
+
+
 def _sif(table: Table) -> list[Records]:
+    if _has_three_columns(table):
+        records = table.read("edges", {"a": 0, "type": 1, "b": 2})
+        records.rewrite("type", str.lower)
+        return _networks(table, records)
+
     def edges(row: Row) -> list[tuple[str, ...]] | str:
         node, *rest = filter(None, row)
         fault = "malformed: a relation with no target" if rest else "a node with no edge"

@@ -4,7 +4,6 @@ import re
 from urllib.parse import unquote
 
 from gopredict.io.readers.cells import Row
-from gopredict.io.readers.formats import cell_is
 from gopredict.io.readers.table import Table
 from gopredict.model.namespaces import qualified
 from gopredict.model.records import Records
@@ -22,13 +21,14 @@ Name = tuple[str, str, str]
 
 
 def is_gff(row: Row) -> bool:
-    return len(row) >= 9 and cell_is(row, 3, r"\d+") and cell_is(row, 4, r"\d+") and cell_is(row, 6, "[-+.?]")
+    return len(row) >= 9 and row[3].isdecimal() and row[4].isdecimal() and row[6] in ("+", "-", ".", "?")
 
 
 def read_gff(table: Table) -> Records:
     """Rows of group, name and role. A parent may come after its children, so genes are traced at the end."""
     parents: dict[str, str] = {}
     seen: set[Name] = set()
+    latest: dict[str, str] = {}
 
     def names(row: Row) -> list[Name] | str:
         row = row[table.layout.indent :]
@@ -38,6 +38,10 @@ def read_gff(table: Table) -> Records:
         is_gtf = "=" not in text.partition(" ")[0]
         if not is_gtf and _PARTS.fullmatch(kind):
             return "a feature that names no gene, transcript or protein"
+        # A protein's or transcript's lines follow each other, and mostly say the same.
+        if text == latest.get(kind):
+            return "a feature that adds no name"
+        latest[kind] = text
         found = _gtf_names(text, kind) if is_gtf else _gff3_names(text, kind, parents)
         new = [entry for entry in found if entry not in seen]
         seen.update(new)
