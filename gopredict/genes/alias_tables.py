@@ -7,7 +7,7 @@ import pandas as pd
 
 from gopredict.model.aliases import AMBIGUOUS, Aliases, Tier
 from gopredict.model.gene_notes import gene_type
-from gopredict.model.namespaces import ENTREZ, OF_COLUMN, OF_KEYS, PROBE
+from gopredict.model.namespaces import ENTREZ, OF_COLUMN, OF_KEYS, PROBE, is_unstated
 from gopredict.model.records import Records
 
 _TIERS = {"key": Tier.TABLE_ID, "symbol": Tier.TABLE_SYMBOL, "id": Tier.TABLE_ID, "synonym": Tier.SYNONYM}
@@ -39,9 +39,8 @@ def _with_table(aliases: Aliases, records: Records) -> Aliases:
     # A name that groups with different genes share stays in the table, but as ambiguous.
     named = aliases.extended(zip(rows["name"].tolist(), rows["owner"].tolist(), rows["tier"].tolist()))
     owners, notes = dict(zip(rows["group"].tolist(), rows["owner"].tolist())), records.table[is_note]
-    types = {text: gene_type(text) for text in notes["name"][notes["role"] == "type"].unique()}
     return named.with_notes(
-        (owners[group], types[text], "") if role == "type" else (owners[group], "", text)
+        (owners[group], gene_type(text), "") if role == "type" else (owners[group], "", text)
         for group, text, role in zip(*(notes[column].tolist() for column in ("group", "name", "role")))
         if group in owners
     )
@@ -129,7 +128,7 @@ def _own_names(rows: pd.DataFrame, records: Records, aliases: Aliases) -> pd.Ser
     def shown(name: str) -> str:
         """A number needs its namespace only where another gene has that name."""
         namespace, _, number = name.rpartition(":")
-        is_plain = namespace == ENTREZ or namespace.startswith((OF_KEYS, OF_COLUMN))
+        is_plain = namespace == ENTREZ or is_unstated(namespace)
         return number if is_plain and number not in aliases.exact else name
 
     return keys.map(shown).astype(object)

@@ -184,12 +184,11 @@ def _own_notes(table: pd.DataFrame) -> Iterator[Note]:
     )
     counts = notes.groupby(list(notes), observed=True).size().rename("count").reset_index()
     counts = counts.astype(dict.fromkeys(notes, object)).sort_values(["count", "description"], ascending=[False, True])
-    types = {text: gene_type(text) for text in counts["type"].unique()}
-    return zip(counts["gene"].tolist(), map(types.__getitem__, counts["type"].tolist()), counts["description"].tolist())
+    return zip(counts["gene"].tolist(), map(gene_type, counts["type"].tolist()), counts["description"].tolist())
 
 
 def _rename(labels: Records, names: dict[str, str]) -> None:
-    labels.table = labels.table.assign(gene=pd.Categorical(labels.each("gene", names.get, object)))
+    labels.rewrite("gene", lambda name: names.get(name, ""))
 
 
 def _flat_ontology(labels: Records) -> Ontology:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 Note = tuple[str, str, str]
 # From the most telling type to the least.
@@ -16,6 +17,7 @@ _RANKS = {name: rank for rank, name in enumerate([*_TYPES, ""])}
 _LONGEST = 120
 
 
+@lru_cache(1024)
 def gene_type(text: str) -> str:
     """One of a few types, from any database's word for it."""
     return next((name for name, words in _TYPES.items() if re.search(words, text, re.I)), "")

@@ -9,7 +9,7 @@ from gopredict.compute.executor import Executor
 from gopredict.errors import examples
 from gopredict.io.readers.annotators import is_interproscan
 from gopredict.io.readers.cells import MISSING, is_number, split
-from gopredict.io.readers.formats import Format, finish, guessed, note_namespace, read_as
+from gopredict.io.readers.formats import Format, finish, guessed, is_named, note_namespace, read_as
 from gopredict.io.readers.gmt import gmt_layout, read_gmt
 from gopredict.io.readers.guess import GENE_HEADING
 from gopredict.io.readers.layout import Layout
@@ -78,7 +78,7 @@ def _has_flags(table: Table, column: int) -> bool:
 def _matrix_layout(table: Table) -> Layout | None:
     flags = [column for column in _flag_columns(table) if _has_flags(table, column)]
     is_matrix = len(flags) > 1 or (len(flags) == 1 and len(table.layout.columns) == 2)
-    return table.layout if is_matrix or table.source.options.get("format", "").lower() == "matrix" else None
+    return table.layout if is_matrix or is_named(table, "matrix") else None
 
 
 def _matrix(table: Table) -> Records:

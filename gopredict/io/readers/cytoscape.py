@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gopredict.io.readers.cells import SPACES, Row, is_number, split
 from gopredict.io.readers.channels import by_type
-from gopredict.io.readers.formats import Format, has_suffix
+from gopredict.io.readers.formats import Format, has_suffix, is_named
 from gopredict.io.readers.guess import is_heading
 from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.table import Table
@@ -28,7 +28,7 @@ def _sif_layout(table: Table) -> Layout | None:
     relations, targets = {row[1] for row in edges}, {cell for row in edges for cell in row[2:]}
     usual = [bool(re.fullmatch(RELATION, row[1], re.I)) for row in edges]
     worded = all(re.fullmatch("[a-z_ -]+", word) for word in relations) and len(relations) < len(targets) / 2
-    named = has_suffix(table, "sif") or table.source.options.get("format", "").lower() == "sif"
+    named = has_suffix(table, "sif") or is_named(table, "sif")
     if 2 * sum(usual) <= len(usual) and not (worded and not table.source.known.count([*relations])) and not named:
         return None
     if not relations.isdisjoint(row[0] for row in rows) or any(is_number(cell) and "." in cell for cell in targets):

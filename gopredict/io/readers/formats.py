@@ -41,14 +41,12 @@ def read_as(table: Table, formats: Sequence[Format[Result]]) -> Result:
     """Read in the format that the source names, else the first that is recognised. The last takes the rest."""
     source = table.source
     named = choice(source, "format", {format.name: format for format in formats})
-    possible = [format for format in formats if format.takes_columns or "columns" not in source.options]
-    for format in [named] if named else possible:
+    possible = [format for format in formats[:-1] if format.takes_columns or "columns" not in source.options]
+    for format in [named] if named else [*possible, formats[-1]]:
         if layout := format.recognise(table):
             break
     else:
-        if named:
-            raise source.error(f"is not in the format {named.name}; its columns are {table.describe_columns()}")
-        format, layout = formats[-1], table.layout
+        raise source.error(f"is not in the format {format.name}; its columns are {table.describe_columns()}")
     if flag(source, "header") is False and layout.header and format.recognise is not guessed and not table.comments:
         raise source.error(f"header=no cannot hold: this is a {format.name} file, and has that format's header")
     table.layout, table.format = layout, format.name
@@ -86,6 +84,11 @@ def note_namespace(table: Table, records: Records, column: str, usual: str = "")
     headed = "".join(database_named(table.layout.heading(at)) for at in table.roles.get(column, [])[:1])
     stated = choice(table.source, "namespace", NAMESPACES) or records.options.get("namespace")
     records.options["namespace"] = stated or headed or usual
+
+
+def is_named(table: Table, format: str) -> bool:
+    """Whether the option `format` asks for it."""
+    return table.source.options.get("format", "").lower() == format
 
 
 def has_suffix(table: Table, suffix: str) -> bool:

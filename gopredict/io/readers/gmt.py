@@ -3,7 +3,7 @@
 import re
 
 from gopredict.io.readers.cells import TERM_ID, Row, is_number
-from gopredict.io.readers.formats import has_suffix
+from gopredict.io.readers.formats import has_suffix, is_named
 from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.limits import GMT
 from gopredict.io.readers.table import Table
@@ -15,7 +15,7 @@ _MEMBER = re.compile(rf"(?!.*(GO|HP):\d)(?!{TERM_ID}\|)\S+")
 
 def gmt_layout(table: Table) -> Layout | None:
     """By its suffix, or by rows of unequal length: a name of their own, a description, and then only names."""
-    if has_suffix(table, "gmt") or table.source.options.get("format", "").lower() == "gmt":
+    if has_suffix(table, "gmt") or is_named(table, "gmt"):
         return table.by_rows(lambda row: len(row) > 2 and any(row[2:]), share=0, headed=False)
     rows = [row for row in table.rows if any(row[2:])]
     members = [[cell for cell in row[2:] if cell] for row in rows]

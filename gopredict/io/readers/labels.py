@@ -84,13 +84,11 @@ def read_gene_sets(given: Readable, executor: Executor | None = None) -> dict[st
     table = read_labels(given, executor).table
     table = table[~table["negated"]] if "negated" in table else table
     sets: dict[str, list[str]] = {}
-    symbols, ids = (table.get(first, table.get(second)).tolist() for first, second in (_NAMES, _NAMES[::-1]))
+    symbols = table.get("gene", table.get("object_id")).tolist()
+    ids = table["object_id"].tolist() if "object_id" in table else symbols
     for name, symbol, id in zip(table["term"].tolist(), symbols, ids):
         sets.setdefault(name, []).append(symbol or id)
     return sets
-
-
-_NAMES = ("gene", "object_id")
 
 
 def _blank_placeholders(records: Records, is_required: bool) -> None:

@@ -55,7 +55,8 @@ def read_profiles(given: Readable, executor: Executor | None = None) -> Records:
         raise source.error("is in GEO's SOFT format, which is not read: download the series matrix")
     table = Table(source, executor)
     records = read_as(table, FORMATS)
-    records.drop(records.each("gene", lambda name: bool(re.fullmatch(_SUMMARY_ROW, name)), bool), "a summary row")
+    _require_samples(table, records)
+    _drop_summary_rows(records)
     scale_values(table, records)
     records.options |= options
     records.options["correlation"] = choice(source, "correlation", {"pearson": "pearson", "spearman": "spearman"})
@@ -100,7 +101,11 @@ def _read(table: Table, gene: int, skipped: list[int]) -> Records:
     return records
 
 
-def _checked(table: Table, records: Records) -> Records:
+def _drop_summary_rows(records: Records) -> None:
+    records.drop(records.each("gene", lambda name: bool(re.fullmatch(_SUMMARY_ROW, name)), bool), "a summary row")
+
+
+def _require_samples(table: Table, records: Records) -> None:
     samples = int(records.table.drop(columns="gene").notna().any().sum())
     if samples < 3 and table.layout.named(_STATISTIC):
         raise table.source.error("holds the statistics of a test, not profiles: give the matrix of samples behind it")
@@ -109,14 +114,13 @@ def _checked(table: Table, records: Records) -> Records:
             f"has {samples} columns of numbers, and a correlation needs at least 3; "
             f"its columns are {table.describe_columns()}"
         )
-    return records
 
 
 def _free_form(table: Table) -> Records:
     layout = table.layout
     gene = (table.chosen_columns() or [gene_column(table)])[0]
     if has_genes_in_columns(table, gene):
-        return _checked(table, _transposed(table, _read(table, gene, [])))
+        return _transposed(table, _read(table, gene, []))
     is_measurement = layout.is_numeric(gene) and not re.search("gene|entrez|id|probe", layout.plain_headings[gene])
     if is_measurement and layout.columns[0] == gene > 0 and layout.cells(0):
         raise table.source.error("has row numbers where the genes' names should be: save it with its gene column")
@@ -127,11 +131,11 @@ def _free_form(table: Table) -> Records:
     statistics += [column for column in layout.named(_STATISTIC_AMONG_THEM) if {column - 1, column + 1} & {*statistics}]
     if len(layout.named(_MEASURE_OF_ONE_SAMPLE)) > 1:
         raise table.source.error("holds several measures of one sample: join the samples' files into one matrix")
-    return _checked(table, _read(table, gene, layout.named(_NOT_A_SAMPLE) + statistics))
+    return _read(table, gene, layout.named(_NOT_A_SAMPLE) + statistics)
 
 
 def _transposed(table: Table, records: Records) -> Records:
-    records.drop(records.each("gene", lambda name: bool(re.fullmatch(_SUMMARY_ROW, name)), bool), "a summary row")
+    _drop_summary_rows(records)
     values = records.table.drop(columns="gene")
     genes = [table.layout.heading(int(column)) for column in values.columns]
     line = max(number for number, _ in [(1, ""), *table.first_lines] if number < max(2, table.layout.first_line))
@@ -149,7 +153,7 @@ def _pcl(table: Table) -> Records:
         table, layout.columns[1] if layout.named("gid") == layout.columns[:1] else gene_column(table), skipped
     )
     records.drop(records.each("gene", lambda name: name in ("EWEIGHT", "EORDER", "AID"), bool), "a PCL weight row")
-    return _checked(table, records)
+    return records
 
 
 def _gct_size(table: Table) -> list[int]:
@@ -173,7 +177,7 @@ def _gct(table: Table) -> Records:
     records.drop(np.arange(len(records.table)) < unread, "GCT sample metadata")
     if (found := records.rows - sum(metadata[1:])) < rows:
         raise table.source.error(f"is cut off: it declares {rows:,} rows and has {found:,}")
-    return _checked(table, records)
+    return records
 
 
 def _geo_layout(table: Table) -> Layout | None:
@@ -190,7 +194,7 @@ def _geo(table: Table) -> Records:
         raise table.source.error("is cut off: the GEO table has no !series_matrix_table_end line")
     records = _read(table, table.layout.columns[0], [])
     records.options["namespace"] = PROBE
-    return _checked(table, records)
+    return records
 
 
 def _drop_text_columns(records: Records) -> list[int]:
