@@ -178,6 +178,14 @@ def test_numbers_that_are_neither_genes_nor_weights(source, text):
     assert edges(source(text)) == {"source": [("7157", "1017"), ("7157", "1019")]}
 
 
+@pytest.mark.parametrize(
+    ("option", "cause"), [({"namespace": "hgnx"}, "must be one of"), ({"header": "yes"}, "no names")]
+)
+def test_a_list_s_options_are_checked(source, option, cause):
+    with pytest.raises(gp.UserError, match=cause):
+        gp.read_names(source("7157\n", **option))
+
+
 def test_numbered_genes_after_row_numbers(source):
     assert gp.read_names(source('"","x"\n"2",7157\n"7",1017\n')) == ["7157", "1017"]
 

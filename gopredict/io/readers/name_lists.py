@@ -8,7 +8,7 @@ from gopredict.io.readers.cells import PLACEHOLDERS, SPACES, Row, is_number, pla
 from gopredict.io.readers.guess import GENE_HEADING, is_heading
 from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.limits import NAMES
-from gopredict.io.readers.options import chosen_columns, flag
+from gopredict.io.readers.options import choice, chosen_columns, flag
 from gopredict.io.readers.source import Readable, Source, as_source
 from gopredict.model.namespaces import NAMESPACES, NEVER_GUESSED, database_named, qualified
 
@@ -63,6 +63,8 @@ def _genes(source: Source, lines: list[str]) -> list[str]:
     headed = (at for at, row in enumerate(rows[:-1][:5]) if _is_header(row, rows[at + 1]))
     at = 0 if said else None if said is False else next(headed, None)
     header, rows = (None, rows) if at is None else (rows[at], rows[at + 1 :])
+    if not rows:
+        return []
     if header and len(header) == len(rows[0]) - 1 and rows[0][0].isdecimal():
         header = ["", *header]
     layout = Layout(separator, header, rows[:400], 1)
@@ -76,7 +78,7 @@ def _genes(source: Source, lines: list[str]) -> list[str]:
     ]
     if nameless := sum(cell in PLACEHOLDERS for cell in cells if cell):
         log.warning("%s: left out %d rows whose gene is a placeholder, such as NA", source.name, nameless)
-    database = NAMESPACES.get((source.option("namespace") or "").lower()) or database_named(layout.heading(columns[0]))
+    database = choice(source, "namespace", NAMESPACES) or database_named(layout.heading(columns[0]))
     stated = "namespace" in source.options or database in NEVER_GUESSED
     return [qualified(database, name) for name in names] if stated else names
 
