@@ -1,7 +1,11 @@
 from .compute.executor import Executor as Executor
 from .errors import UserError as UserError
 from .evaluation.splits import split as split
+from .evidence.embed import embed as embed
 from .evidence.networks import build_networks as build_networks
+from .evidence.proteome import Proteome as Proteome
+from .evidence.reference import build_reference as build_reference
+from .evidence.search.search import search as search
 from .genes.annotate import annotate as annotate, annotate_later as annotate_later
 from .io.artifacts.parts import merge as merge
 from .io.artifacts.store import load as load, save as save
@@ -9,6 +13,9 @@ from .io.artifacts.summary import info as info
 from .io.readers.aliases import read_aliases as read_aliases
 from .io.readers.attributes import read_attributes as read_attributes
 from .io.readers.edges import read_edges as read_edges
+from .io.readers.embeddings import read_embeddings as read_embeddings
+from .io.readers.fasta import read_sequences as read_sequences
+from .io.readers.hits import read_hits as read_hits
 from .io.readers.labels import read_gene_sets as read_gene_sets, read_labels as read_labels
 from .io.readers.lists import (
     read_named_numbers as read_named_numbers,
@@ -37,10 +44,12 @@ from .settings import (
     AdsSettings as AdsSettings,
     BiasSettings as BiasSettings,
     CafaSettings as CafaSettings,
+    EmbeddingSettings as EmbeddingSettings,
     EvaluationSettings as EvaluationSettings,
     ExportSettings as ExportSettings,
     LearningSettings as LearningSettings,
     NetworkSettings as NetworkSettings,
+    SearchSettings as SearchSettings,
     SolveSettings as SolveSettings,
     SplitSettings as SplitSettings,
     TermChoice as TermChoice,

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,10 @@ import numpy as np
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
-from gopredict.evidence.networks import build_networks
+from gopredict.evaluation.chronology import check_reference
+from gopredict.evidence.networks import build_networks, for_annotations
+from gopredict.evidence.others import reference_date
+from gopredict.evidence.proteome import Proteome
 from gopredict.genes.annotate import Later, as_truth
 from gopredict.io.artifacts.provenance import History
 from gopredict.io.artifacts.store import FilePath, load
@@ -63,10 +66,11 @@ class Run:
 
 def run(
     train: Annotations,
-    sources: Iterable[Records] | Networks,
+    sources: Iterable[Records] | Networks = (),
     method: str | Method = DEFAULT_METHOD,
     choice: TermChoice | None = None,
     *,
+    proteome: Proteome | None = None,
     genes: Sequence[str] = (),
     network_settings: NetworkSettings | None = None,
     weights: Weights | None = None,
@@ -84,8 +88,10 @@ def run(
     Args:
         train: The annotations to learn from.
         sources: Tables from `read_edges`, `read_profiles` and `read_attributes`, or networks that are already built.
+            With none, the domains and partners in the annotations' With/From column.
         method: A name in `METHODS`, or one of them with other parts: `METHODS["genemania"].changed({"mu": 0.3})`.
         choice: The terms to predict.
+        proteome: Sequences, a reference and embeddings. A folder keeps the search, and the next run there reuses it.
         genes: The only genes to use.
         network_settings: How sources become networks.
         weights: Weights by network, or by term and network, in place of fitted ones.
@@ -112,12 +118,17 @@ def run(
     with ExitStack() as stack:
         if isinstance(output, str | os.PathLike):
             output = stack.enter_context(Outputs(History("run", {"method": method.name}))).into(output)
-        networks = (
-            sources
-            if isinstance(sources, Networks)
-            else build_networks(sources, train, (), genes, network_settings, executor)
-        )
+        if isinstance(sources, Networks):
+            if proteome:
+                raise UserError("networks that are already built take no `proteome=`: give it to `build_networks`")
+            networks = for_annotations(sources, train, executor)
+        else:
+            sources = list(sources)
+            proteome = _with_stored_search(proteome, train, output, executor) if proteome and output else proteome
+            networks = build_networks(sources, train, (), genes, network_settings, executor, proteome)
         later = truth and as_truth(truth, train.ontology, networks.aliases, evaluation)
+        if later and method.scorer in ("learned", "homology"):
+            check_reference(reference_date(networks.reference, train), train, later, evaluation.later_reference)
         method = replace(
             method, weighting=method.weighting or _weighting(method, train, networks, bool(tuning or weights))
         )
@@ -148,6 +159,27 @@ def run(
         if output:
             _write(found, output, top, report, executor)
         return found
+
+
+def _with_stored_search(proteome: Proteome, train: Annotations | None, output: Outputs, executor: Executor) -> Proteome:
+    path, job = output.folder / "hits.h5", proteome.search_job(train, executor)
+    if job is None:
+        return proteome
+    output.check(path, "hits")
+    output.history.parameters["engine"] = job.assembler.engine
+    hits = None
+    with suppress(UserError, OSError):
+        hits = load(path, "hits")
+    if hits and hits.key == job.assembler.key:
+        log.info("%s has the hits of these proteins already", path)
+        hits = replace(hits, proteins=job.assembler.proteins, sources=job.assembler.sources)
+    else:
+        hits = job.run(executor)
+        # Written at once, so that a fault in a later stage does not cost the search.
+        with Outputs(output.history) as early:
+            early.save(path, hits)
+    output.save(path, hits)
+    return replace(proteome, hits=hits)
 
 
 def _weighting(method: Method, train: Annotations, networks: Networks, must_be_shared: bool) -> str:

@@ -13,12 +13,15 @@ SEED = 0
 BIASES = ("albias", "hlbias", "plain")
 NEGATIVES = ("prior", "prior-same-aspect", "sibling", "annotated", "random", "oracle", "snob", "all", "none")
 WEIGHTINGS = ("swsn", "sw", "per-term", "equal")
-SCORERS = ("propagation", "learned", "logistic", "prior", "count", "degree", "voting")
+SCORERS = ("propagation", "learned", "logistic", "prior", "count", "degree", "voting", "homology", "naive")
 STUDIES = ("methods", "negatives", "weights", "baselines", "networks")
 SOLVERS = ("pcg", "cg", "sbcg")
 SPLITS = ("test", "folds", "synthetic", "temporal")
 VALIDATIONS = ("auto", "synthetic", "test", "temporal", "earlier")
 CUTOFFS = (10, 100, 1000)
+REFERENCE_CODES = ("experimental", "TAS", "IC")
+# A protein's homologues are its best hits below an e-value.
+MOST_HITS, MOST_EVALUE = 100, 0.001
 
 
 def require_choice(value: str, choices: tuple[str, ...], what: str) -> None:
@@ -92,6 +95,22 @@ class NetworkSettings(Settings):
 
     top_k: int = allowing(100, POSITIVE)
     correlation: str = allowing("pearson", ("pearson", "spearman"))
+
+
+@dataclass(frozen=True)
+class SearchSettings(Settings):
+    """The `engine` `auto` is DIAMOND where that is on the path, and else HMMER."""
+
+    engine: str = allowing("auto", ("auto", "diamond", "hmmer"))
+
+
+@dataclass(frozen=True)
+class EmbeddingSettings(Settings):
+    """`model` is a name on the Hugging Face hub or a folder, and `device` is as PyTorch names it."""
+
+    model: str = "facebook/esm2_t6_8M_UR50D"
+    device: str = "cpu"
+    precision: str = allowing("auto", ("auto", "float32", "bfloat16"))
 
 
 @dataclass(frozen=True)
@@ -185,6 +204,10 @@ METHODS = {
         Method("count", "the number of a gene's annotations", _NO_PRIOR, "equal", "count"),
         Method("degree", "the number of a gene's neighbours", _NO_PRIOR, "equal", "degree"),
         Method("voting", "the share of a gene's edge weight that leads to positives", _NO_PRIOR, "equal", "voting"),
+        Method(
+            "homology", "the bit-score vote of a gene's homologues in the reference", _NO_PRIOR, "equal", "homology"
+        ),
+        Method("naive", "the term's frequency, the same for all genes", _NO_PRIOR, "equal", "naive"),
     )
 }
 DEFAULT_METHOD = replace(METHODS["swsn-albias"], weighting="")
@@ -223,7 +246,8 @@ class CafaSettings(Settings):
 class EvaluationSettings(Settings):
     """With no `metrics`, the standard ones. `terms` are the terms of interest.
 
-    With no `truth_evidence`, the experimental codes count.
+    With no `truth_evidence`, the experimental codes count. `later_reference` allows a reference that is newer than the
+    training annotations.
     """
 
     metrics: tuple[str, ...] = ()
@@ -241,6 +265,7 @@ class EvaluationSettings(Settings):
     seed: int = allowing(SEED, NOT_NEGATIVE)
     truth_evidence: tuple[str, ...] = ()
     exclude_truth_evidence: tuple[str, ...] = ()
+    later_reference: bool = False
 
 
 @dataclass(frozen=True)

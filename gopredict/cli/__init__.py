@@ -15,7 +15,8 @@ from gopredict.cli.declare import with_flags
 from gopredict.errors import UserError
 
 COMMANDS = (
-    *("run", "query", "annotations", "build-networks", "labelbias", "combine", "solve", "rerank"),
+    *("run", "query", "reference", "search", "embed"),
+    *("annotations", "build-networks", "labelbias", "combine", "solve", "rerank"),
     *("export", "report", "split", "evaluate", "compare", "tune", "ads", "merge", "info"),
 )
 

@@ -35,6 +35,15 @@ class LabelFiles:
 
 
 @dataclass(frozen=True)
+class ProteinFiles:
+    sequences: Files = ()
+    reference: File | None = None
+    hits: Files = ()
+    embeddings: Files = ()
+    engine: str = s.SearchSettings.engine
+
+
+@dataclass(frozen=True)
 class Companions:
     train: File | None = None
     networks: Files = ()
@@ -114,6 +123,18 @@ def bootstrap(default: int) -> Decorator:
     )
 
 
+def evidence(default: tuple[str, ...]) -> Decorator:
+    return group(
+        words(
+            "--evidence",
+            metavar="CODES",
+            default=default,
+            help="Codes that make labels; or curated, experimental, all.",
+        ),
+        words("--exclude-evidence", metavar="CODES", help="Codes that make no labels."),
+    )
+
+
 networks_files = artifact("networks", nargs=-1, required=True)
 standard_output = output("The file to write.  [default: standard output]", required=False)
 resources = group(
@@ -136,19 +157,22 @@ identity = group(ids, taxon, file("--genes", "List of the only genes to use."), 
 labels = group(
     obo,
     file("--gaf --labels gaf", "Annotations: GAF, GPAD, gene2go, GMT or a table.", required=True),
-    words(
-        "--evidence",
-        metavar="CODES",
-        default=["curated"],
-        help="Codes that make labels; or curated, experimental, all.",
-    ),
-    words("--exclude-evidence", metavar="CODES", help="Codes that make no labels."),
+    evidence(("curated",)),
     choice("--key", ("symbol", "id"), "symbol", "Name genes by their symbol or their object id."),
 )
 sources = group(
     *(file(f"--{name}", kind.help, multiple=True) for name, kind in SOURCE_KINDS.items()),
     file("--manifest", "TSV of sources: kind, path and any source options.", multiple=True),
     settings(s.NetworkSettings, top_k="Neighbours kept for each gene.", correlation="Similarity of profiles."),
+)
+reference = file("--reference", "Other species' annotated proteins, from `reference`.")
+engine = settings(s.SearchSettings, engine="What searches: auto is DIAMOND if it is on the path, else HMMER.")
+proteins = group(
+    file("--sequences", "The organism's proteins, as FASTA. They give paralogues and homologues.", multiple=True),
+    reference,
+    file("--hits", "Instead of searching: hits.h5, or a table from BLAST, DIAMOND or MMseqs2.", multiple=True),
+    engine,
+    file("--embeddings", "A vector for each protein: from `embed`, UniProt's HDF5 or a matrix.", multiple=True),
 )
 
 aspect = words(
@@ -197,6 +221,7 @@ truth = group(
     file("--truth", "Later annotations in any label format, or truth.h5 from `split`."),
     words("--truth-evidence", metavar="CODES", help="Codes that count as true.  [default: experimental]"),
     words("--exclude-truth-evidence", metavar="CODES", help="Codes that do not, such as IPI."),
+    settings(s.EvaluationSettings, later_reference="Allow a reference that is newer than the training annotations."),
 )
 gold = file("--gold", "Gold standard: rows of gene, term and 1 or 0. Only its terms are scored.")
 listed_only = flag("--listed-only", "Score only the genes that the training file names.")

@@ -14,7 +14,7 @@ from gopredict.io.inputs import Inputs
 from gopredict.io.readers.specs import InputFile
 
 if TYPE_CHECKING:
-    from gopredict.cli.options import Companions, LabelFiles
+    from gopredict.cli.options import Companions, LabelFiles, ProteinFiles
     from gopredict.genes.annotate import Later
     from gopredict.io.artifacts.store import Stored
     from gopredict.model.annotations import Annotations
@@ -52,6 +52,18 @@ class Reader(Inputs):
                 yield from self.sources(self.text(read_manifest, file, kinds=list(SOURCE_KINDS)))
             else:
                 yield from SOURCE_KINDS[file.role].read(self.source(file), self.executor)
+
+    def proteome(self, files: ProteinFiles) -> gp.Proteome:
+        stored = [file for file in files.hits if is_hdf5(file.path)]
+        if len(files.sequences) > 1 or (stored and len(files.hits) > 1):
+            raise UserError("give one file as `sequences=`, and as `hits=` either one hits.h5 or tables")
+        return gp.Proteome(
+            self.optional(gp.read_sequences, next(iter(files.sequences), None)),
+            self.load(files.reference, "reference") if files.reference else None,
+            self.load(stored[0], "hits") if stored else [self.text(gp.read_hits, file) for file in files.hits],
+            [self.text(gp.read_embeddings, file) for file in files.embeddings],
+            gp.SearchSettings(files.engine),
+        )
 
     def networks(self, files: Sequence[InputFile]) -> Networks:
         return self.learned(_united([self.open(file, "networks") for file in files]))

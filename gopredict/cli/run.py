@@ -10,6 +10,7 @@ from gopredict.settings import DEFAULT_METHOD, METHODS, EvaluationSettings, Netw
     "run",
     o.labels,
     o.sources,
+    o.proteins,
     o.identity,
     o.terms,
     o.choice(
@@ -38,6 +39,7 @@ def command(
     typed: dict[str, Any],
     files: o.LabelFiles,
     sources: o.Files,
+    proteins: o.ProteinFiles,
     genes: o.File | None,
     choice: TermChoice,
     method: str | None,
@@ -71,6 +73,7 @@ def command(
         read.sources(sources),
         chosen,
         choice,
+        proteome=read.proteome(proteins),
         genes=gene_list,
         network_settings=network_settings,
         weights=read.optional(gp.read_weights, weights),

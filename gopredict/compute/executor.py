@@ -44,12 +44,21 @@ class Executor:
         """The same budget on this machine, for work that is too short to send anywhere."""
         return Executor(self.threads, self.memory)
 
+    @property
+    def unit_threads(self) -> int:
+        """For a unit of `in_turn`."""
+        return self.threads
+
+    def in_turn(self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "") -> Iterator[Result]:
+        """For units that have threads of their own. They run in the caller's thread, where a signal can stop them."""
+        return map(work, units)
+
     def map(
         self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "", unit_bytes: int = 0
     ) -> Iterator[Result]:
         """Results in the order of the units. Only a few are ahead of the consumer, which bounds memory."""
         require_memory(unit_bytes, self.memory // 2, f"one unit of {label or 'work'}")
-        return _with_progress(self._in_order(work, units, unit_bytes), length_hint(units), label)
+        return with_progress(self._in_order(work, units, unit_bytes), length_hint(units), label)
 
     def _in_order(self, work: Callable[[Any], Result], units: Iterable[Any], unit_bytes: int) -> Iterator[Result]:
         with self._workers(work, unit_bytes) as (submit, ahead):
@@ -83,15 +92,15 @@ def executor_for(threads: int | None, memory: int | None, scheduler: str | None)
     return resolve_name("gopredict.compute.remote:DaskExecutor")(*budget, scheduler) if scheduler else Executor(*budget)
 
 
-def _with_progress(results: Iterator[Result], total: int, label: str) -> Iterator[Result]:
+def with_progress(results: Iterator[Result], total: int, label: str, unit: str = "units") -> Iterator[Result]:
     if label and log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
         from tqdm import tqdm
 
-        yield from tqdm(results, desc=label, total=total, delay=0.5, leave=False, unit="unit")
+        yield from tqdm(results, desc=label, total=total, delay=0.5, leave=False, unit=f" {unit}")
         return
     last_line = time.monotonic()
     for done, result in enumerate(results, 1):
         if label and time.monotonic() - last_line > _SECONDS_BETWEEN_LOG_LINES:
-            log.info("%s: %d of %d units", label, done, total)
+            log.info("%s: %d of %d %s", label, done, total, unit)
             last_line = time.monotonic()
         yield result

@@ -15,16 +15,21 @@ class Assembler(Protocol):
 
 @dataclass(frozen=True)
 class Job:
+    """A `wide` job's units use all the threads themselves."""
+
     label: str
     work: Callable[[Any], Any]
     units: Sequence[Any]
-    assembler: Assembler
+    assembler: Any
     unit_bytes: int = 0
+    wide: bool = False
 
     def results(self, executor: Executor | None = None, shard: int = 1, shards: int = 1) -> Iterator[Any]:
         """Shard I of N takes every Nth unit from the Ith, which spreads slow stretches evenly."""
-        units = self.units[shard - 1 :: shards]
-        return (executor or Executor()).map(self.work, units, self.label, self.unit_bytes)
+        units, executor = self.units[shard - 1 :: shards], executor or Executor()
+        if self.wide:
+            return executor.in_turn(self.work, units, self.label)
+        return executor.map(self.work, units, self.label, self.unit_bytes)
 
     def run(self, executor: Executor | None = None) -> Any:
         return self.assembler.assemble(self.results(executor))

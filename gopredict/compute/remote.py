@@ -3,7 +3,7 @@
 import pickle
 import uuid
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +20,13 @@ _SECONDS_FOR_A_WORKER = 600
 @dataclass
 class DaskExecutor(Executor):
     address: str = ""
+
+    @property
+    def unit_threads(self) -> int:
+        return 1
+
+    def in_turn(self, work: Callable[[Any], Any], units: Iterable[Any], label: str = "") -> Iterator[Any]:
+        return self.map(work, units, label)
 
     @contextmanager
     def _workers(self, work: Callable[[Any], Any], unit_bytes: int) -> Iterator[tuple[Submit, int]]:

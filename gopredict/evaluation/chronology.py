@@ -9,10 +9,28 @@ from gopredict.evaluation.ground_truth import rows_for
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import entry_rows, without
 from gopredict.model.dates import in_years, spelled
+from gopredict.model.truth import Truth
 
 log = logging.getLogger(__name__)
 # Two providers' files of one release end a few days apart.
 _SLACK_IN_YEARS = 1 / 12
+
+
+def check_reference(reference_date: int, train: Annotations, truth: Truth, allowed: bool) -> None:
+    """In a hold-out in time, other species' later rows give away what was found out since."""
+    ends, truth_ends = max(train.latest_date, train.cut), truth.annotations.latest_date
+    in_time = not truth.scored and not (ends and 0 < in_years(truth_ends) <= in_years(ends) + _SLACK_IN_YEARS)
+    if allowed or not reference_date or not in_time:
+        return
+    if reference_date < 0 or not ends:
+        undated = "training annotations have" if reference_date > 0 else "reference has"
+        log.warning("the %s no dates: if the reference is the newer of the two, accuracy will be too high", undated)
+    elif in_years(reference_date) > in_years(ends) + _SLACK_IN_YEARS:
+        raise UserError(
+            f"the reference has rows up to {spelled(reference_date)}, but the training annotations end on "
+            f"{spelled(ends)}, so accuracy would be too high. Build it with `date={spelled(ends)}`, or say that this "
+            "is meant with `later_reference=`"
+        )
 
 
 def check_chronology(train: Annotations, truth: Annotations) -> None:

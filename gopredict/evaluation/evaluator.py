@@ -10,7 +10,7 @@ import pandas as pd
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
 from gopredict.evaluation import entries
-from gopredict.evaluation.chronology import check_chronology
+from gopredict.evaluation.chronology import check_chronology, check_reference
 from gopredict.evaluation.entries import Matrix, PredictionTable
 from gopredict.evaluation.ground_truth import GroundTruth, ground_truth, over_all_genes, with_gold_standard
 from gopredict.evaluation.metrics.choice import as_bounds, choose_metrics, for_all_genes, within_reach
@@ -62,6 +62,8 @@ class Evaluator:
         self.true_genes = sorted({*(truth.annotations.genes if truth else ()), *(gold.genes if gold else ())})
         if truth and train:
             check_chronology(train, truth.annotations)
+            for date in {matrix.reference_date for matrix in matrices if isinstance(matrix, Scored)}:
+                check_reference(date, train, truth, settings.later_reference)
 
         genes = set().union(*(matrix.genes for matrix in matrices), self.true_genes if with_tables else ())
         if not genes.intersection(self.true_genes):

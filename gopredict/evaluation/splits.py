@@ -56,6 +56,8 @@ def cut_at_date(annotations: Annotations, date: int) -> Split:
             f"a cut at {date} leaves one side empty: the annotations date from {dates.min()} to {dates.max()}"
         )
     train, truth = divide(annotations, annotations.date > date)
+    # A row that stays may have gained a partner later.
+    train = replace(train, cut=date, citations=train.citations.keeping(train.citations.date <= date))
     return train, Truth(replace(truth.annotations, accepted=TRUTH_EVIDENCE))
 
 

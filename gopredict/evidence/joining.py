@@ -33,7 +33,20 @@ def united(parts: Sequence[Networks]) -> Networks:
     genes = sorted(set().union(*namings))
     stack = vstack([_moved(part, positions(own, genes), len(genes)) for part, own in zip(parts, namings)], "csr")
     flags = all(part.anchored for part in parts), all(part.restricted for part in parts)
-    return Networks(genes, aliases, names, compact(stack), *flags, [s for part in parts for s in part.sources])
+    whole = Networks(genes, aliases, names, compact(stack), *flags, [s for part in parts for s in part.sources])
+    moved = [_with_renamed_proteins(part, dict(zip(part.genes, own))) for part, own in zip(parts, namings)]
+    for name in ("homology", "vectors", "cited"):
+        if len(given := [value for part in moved if (value := getattr(part, name))]) > 1:
+            what = "With/From columns" if name == "cited" else "sequences" if name == "homology" else "embeddings"
+            raise UserError(f"several of the networks were built from {what}: give all of those to one job")
+        whole = replace(whole, **{name: given[0]}) if given else whole
+    return whole
+
+
+def _with_renamed_proteins(networks: Networks, renames: dict[str, str]) -> Networks:
+    parts = {name: part for name in ("homology", "vectors") if (part := getattr(networks, name))}
+    renamed = {name: replace(part, genes=[renames.get(g, g) for g in part.genes]) for name, part in parts.items()}
+    return replace(networks, **renamed)
 
 
 def named_as(networks: Networks, genes: list[str], aliases: Aliases) -> Networks:
@@ -50,11 +63,16 @@ def named_as(networks: Networks, genes: list[str], aliases: Aliases) -> Networks
     renames = dict(zip(networks.genes, own))
     known = aliases.extended((name, renames.get(gene, gene), tier) for name, gene, tier in networks.aliases.entries())
     known = known.with_notes((renames.get(gene, gene), *note) for gene, note in networks.aliases.described.items())
-    return replace(networks, genes=universe, aliases=known, stack=stack, anchored=True)
+    return replace(_with_renamed_proteins(networks, renames), genes=universe, aliases=known, stack=stack, anchored=True)
 
 
 def joined(networks: Networks, bias: Bias) -> tuple[Networks, Bias]:
     """Both over the same genes. The bias gains the networks' aliases, to pass them on to the scores."""
+    if networks.cited and bias.cited not in ("", networks.cited.checksum):
+        raise UserError(
+            "the networks come from the With/From column of other annotations, and could give away rows that these "
+            "lack: build them again, with these as `train=`"
+        )
     networks = named_as(networks, pick(bias.genes, np.flatnonzero(bias.listed)), bias.aliases)
     return networks, replace(bias.over(networks.genes), aliases=networks.aliases)
 

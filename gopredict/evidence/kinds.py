@@ -33,3 +33,5 @@ SOURCE_KINDS = {
         "Gene-feature pairs, 0/1 table, GMT or InterProScan.", "attributes:read_attributes", "similarity:Attributes"
     ),
 }
+# Embeddings are first joined to their genes as proteins, and are then compared like any source.
+NETWORK_KINDS = SOURCE_KINDS | {"embeddings": SourceKind("", "", "similarity:Vectors")}

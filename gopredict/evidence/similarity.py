@@ -102,6 +102,15 @@ class Profiles:
         return strongest_of_block(source, self.rows[rows] @ self.rows.T, rows.start, top_k)
 
 
+class Vectors(Profiles):
+    """Embeddings, which come with unit length, so that their products are cosines."""
+
+    @classmethod
+    def of(cls, records: Records, size: int, settings: NetworkSettings, places: Array) -> "Vectors":
+        genes, first = np.unique(places, return_index=True)
+        return cls(genes, np.ascontiguousarray(records.table.drop(columns="gene").to_numpy(np.float32)[first]))
+
+
 @dataclass(frozen=True)
 class Attributes:
     """Gene i's vector is `absent + has[i] * step`, so covariances follow from the sparse matrix `has`."""

@@ -12,6 +12,7 @@ from gopredict.genes.alias_tables import with_alias_tables
 from gopredict.genes.identity import gene_symbols
 from gopredict.genes.matching import gene_names, match, renamed
 from gopredict.genes.terms import term_positions
+from gopredict.genes.with_from import citations_of
 from gopredict.model.aliases import Aliases, Entry, Tier, require_shared_names
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, positions
@@ -83,6 +84,7 @@ def annotate_later(
         evidence: The codes that count; by default the experimental ones.
     """
     labels = labels.copy()
+    labels.table = labels.table.drop(columns="with_from", errors="ignore")
     if "object_id" not in labels.table:
         _rename(labels, gene_names(labels, ["gene"], aliases))
     else:
@@ -215,10 +217,15 @@ def _assemble(labels: Records, ontology: Ontology, aliases: Aliases, accepted: E
         "date": table["date"].to_numpy() if "date" in table else 0,
     }
     # Sorted, so that the order of rows in the file leaves no trace; of repeats, the earliest stays.
-    rows = pd.DataFrame(columns).sort_values(list(columns)).drop_duplicates(list(columns)[:-1])
+    every = pd.DataFrame(columns).reset_index(drop=True).sort_values(list(columns))
+    first = ~every.duplicated(list(columns)[:-1]).to_numpy()
+    rows, of_row = every[first], np.empty(len(every), np.int32)
+    of_row[every.index] = np.cumsum(first) - 1
     kinds = {"gene": np.int32, "term": np.int32, "evidence": np.int16, "date": np.int32, "negated": bool}
     gene, term, evidence, date, negated = (rows[name].to_numpy(kind) for name, kind in kinds.items())
     annotations = Annotations(ontology, genes, aliases, codes, gene, term, evidence, date, negated, accepted)
+    citations = citations_of(table, of_row, np.broadcast_to(columns["date"], len(table)))
+    annotations = replace(annotations, citations=citations, taxon=labels.options.get("species", 0))
     if not annotations.passes_filter.any():
         raise UserError(
             f"{labels.origin}: no annotation passes the evidence filter ({', '.join(accepted.include)}); "

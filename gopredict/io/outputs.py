@@ -81,13 +81,13 @@ class Outputs(Staging):
     def result(self, target: Path, value: Any) -> None:
         (self.study if hasattr(value, "tables") else self.save)(target, value)
 
-    def job(self, target: Path, job: Job, executor: Executor, shard: Shard | None) -> None:
-        """The whole job's result, or one shard for `merge`. A shard that is there already is kept."""
-        if not shard:
-            self.result(target, job.run(executor))
-        elif is_finished(target, shard, self.history.provenance):
+    def job(self, target: Path, job: Job, executor: Executor, shard: Shard | None, keep: bool = False) -> None:
+        """The whole job's result, or one shard for `merge`. A finished shard stays and, with `keep`, a result too."""
+        if (shard or keep) and is_finished(target, shard, self.history.provenance):
             log.info("%s is already finished", target)
             target.touch()
+        elif not shard:
+            self.result(target, job.run(executor))
         else:
             with self.path(target, PART) as temporary:
                 write_part(temporary, job.assembler, job.results(executor, *shard), shard, self.history.provenance)

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 from gopredict.model import dates
 from gopredict.model.aliases import Aliases
 from gopredict.model.arrays import Array, Sparse, column_sizes, from_pairs, positions, row_sizes
+from gopredict.model.citations import Citations
 from gopredict.model.evidence import ELECTRONIC, UNSTATED, Evidence
 from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
@@ -15,7 +17,10 @@ from gopredict.model.records import SourceReport
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """Direct annotations as parallel arrays. Rows that the evidence filter rejects stay, but are no labels."""
+    """Direct annotations as parallel arrays. Rows that the evidence filter rejects stay, but are no labels.
+
+    `taxon` is the species', or 0. `cut` is the date that a hold-out cut them at, which then cuts a reference too.
+    """
 
     ontology: Ontology
     genes: list[str]
@@ -28,6 +33,9 @@ class Annotations:
     negated: Array
     accepted: Evidence = field(default_factory=Evidence)
     sources: list[SourceReport] = field(default_factory=list)
+    citations: Citations = field(default_factory=Citations)
+    taxon: int = 0
+    cut: int = 0
 
     @classmethod
     def of_pairs(
@@ -70,6 +78,12 @@ class Annotations:
     def latest_label_date(self) -> int:
         return dates.latest(self.date[self.passes_filter & (self.date <= self.latest_date)])
 
+    @lazy
+    def cited(self) -> str:
+        """A checksum of what the rows cite, by which networks that were built from that know their annotations."""
+        rows = self.citations.row
+        return xxh3_64_hexdigest(np.concatenate([self.gene[rows], self.citations.name]).astype(np.int32).tobytes())
+
     def with_evidence(self, *codes: str) -> Array:
         """A mask of the rows."""
         return np.array([code in codes for code in self.evidence_codes], bool)[self.evidence]
@@ -101,4 +115,5 @@ class Annotations:
     def keeping(self, rows: Array) -> "Annotations":
         """The same genes, with only the masked rows."""
         columns = ("gene", "term", "evidence", "date", "negated")
-        return replace(self, **{column: getattr(self, column)[rows] for column in columns})
+        kept = {column: getattr(self, column)[rows] for column in columns}
+        return replace(self, citations=self.citations.of_rows(rows), **kept)

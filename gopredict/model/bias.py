@@ -32,7 +32,7 @@ class Labels:
     are the rows to predict.
 
     `denied` (NOT rows) and `electronic` (IEA rows) are predicted terms x genes. `listed` marks the genes that the
-    annotation file names, and `latest_date` is that file's.
+    annotation file names, and `latest_date` and `cited` are that file's.
     """
 
     genes: list[str]
@@ -45,6 +45,7 @@ class Labels:
     denied: Sparse
     electronic: Sparse
     latest_date: int
+    cited: str
 
     _BY_PREDICTED_TERM: ClassVar[tuple[str, ...]] = ("denied", "electronic")
 

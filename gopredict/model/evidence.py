@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gopredict.errors import UserError
-from gopredict.settings import Settings
+from gopredict.settings import REFERENCE_CODES, Settings
 
 EXPERIMENTAL = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP")
 CODES = (*EXPERIMENTAL, *"IBA IBD IKR IRD IMR ISS ISO ISA ISM IGC RCA TAS NAS IC NR IEA ND".split())  # noqa: SIM905
@@ -36,6 +36,7 @@ class Evidence(Settings):
 
 
 TRUTH_EVIDENCE = Evidence(("experimental",))
+REFERENCE_EVIDENCE = Evidence(REFERENCE_CODES)
 
 
 def _covers(items: Iterable[str], code: str) -> bool:

@@ -7,7 +7,19 @@ from scipy.sparse import csr_array, vstack
 
 from gopredict.model.aliases import Aliases
 from gopredict.model.arrays import Array, Sparse, pick, scaled
+from gopredict.model.proteins import Alignments, GeneVectors, Homology
 from gopredict.model.records import SourceReport
+from gopredict.model.reference import Reference
+
+PARALOGUES, EMBEDDINGS = "paralogues", "embeddings"
+
+
+@dataclass(frozen=True)
+class Cited:
+    """`checksum` is the annotations' `cited`."""
+
+    checksum: str
+    top_k: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +27,8 @@ class Networks:
     """Symmetric, normalised networks, stacked: network h is rows h*n to (h+1)*n of `stack`.
 
     `anchored` says that an annotation file gave the genes their names, and `restricted` that a gene list
-    chose them, so that no later stage adds any.
+    chose them, so that no later stage adds any. `homology` and `vectors` are the ranker's, and name their genes
+    themselves. `cited` is set where networks come from an annotation file's With/From column.
     """
 
     genes: list[str]
@@ -25,6 +38,13 @@ class Networks:
     anchored: bool = False
     restricted: bool = False
     sources: list[SourceReport] = field(default_factory=list)
+    homology: Homology | None = None
+    vectors: GeneVectors | None = None
+    cited: Cited | None = None
+
+    @property
+    def reference(self) -> Reference | None:
+        return self.homology.reference if self.homology else None
 
     def layer(self, position: int) -> Sparse:
         size = len(self.genes)
@@ -37,7 +57,10 @@ class Networks:
         if name not in self.names:
             return self
         kept = [position for position, own in enumerate(self.names) if own != name]
-        return replace(self, names=pick(self.names, kept), stack=vstack([self.layer(at) for at in kept], "csr"))
+        left = replace(self, names=pick(self.names, kept), stack=vstack([self.layer(at) for at in kept], "csr"))
+        if name == PARALOGUES and self.homology:
+            return replace(left, homology=replace(self.homology, paralogues=Alignments.joined([])))
+        return replace(left, vectors=None) if name == EMBEDDINGS else left
 
     @property
     def neighbour_counts(self) -> Array:

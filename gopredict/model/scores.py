@@ -69,7 +69,8 @@ class Effort:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scored:
     """What all our scores carry. `note` says what a score means. `labels` are a Bias only if the scorer had one, and
-    `settings` are None if it solved nothing."""
+    `settings` are None if it solved nothing. `reference_date` is that of the latest row of a reference behind them:
+    0 with no reference, and -1 with no dates."""
 
     genes: list[str]
     terms: list[str]
@@ -78,6 +79,7 @@ class Scored:
     note: str = ""
     settings: SolveSettings | None = None
     effort: Effort = field(default_factory=Effort)
+    reference_date: int = 0
 
     @property
     def bias(self) -> Bias:

@@ -41,7 +41,7 @@ def combine(
     executor = executor or Executor()
     given, (networks, bias) = networks, joined(networks, bias)
     edges = edges if edges and networks is given else Edges.of(networks)
-    count = len(networks.names)
+    count, networks = len(networks.names), replace(networks, homology=None, vectors=None)
     if not isinstance(weighting, str) and any(isinstance(given, Mapping) for given in weighting.values()):
         weights = np.concatenate([_given_weights(given, networks.names) for given in weighting.values()])
         return Composite(networks, "given", networks.names, weights, list(weighting))

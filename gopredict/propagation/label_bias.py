@@ -104,4 +104,5 @@ def bias_for_terms(train: Annotations, terms: Array, settings: BiasSettings, ora
         electronic=of_terms(train.electronic),
         settings=settings,
         latest_date=train.latest_date,
+        cited=train.cited,
     )

@@ -39,6 +39,7 @@ class ScoreAssembler:
     note: str
     settings: SolveSettings | None = None
     top: int = 0
+    reference_date: int = 0
 
     def job(self, score: Scorer, blocks: list[slice] | None = None) -> Job:
         """`score` gives genes x terms for a block of the terms."""
@@ -51,6 +52,7 @@ class ScoreAssembler:
         blocks = self._counted(results, effort)
         details: dict[str, Any] = {"genes": bias.genes, "terms": bias.term_ids, "labels": bias, "effort": effort}
         details |= {"scorer": self.scorer, "note": self.note, "settings": self.settings}
+        details["reference_date"] = self.reference_date
         if self.top:
             genes, scores, ties = map(np.concatenate, zip(*((b.genes, b.scores, b.ties_cut) for b in blocks)))
             return TopScores(genes, scores, ties, **details)

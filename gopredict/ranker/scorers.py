@@ -7,6 +7,7 @@ from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Scores
 from gopredict.propagation.baselines import baseline_job
 from gopredict.propagation.solve import solve_job
+from gopredict.propagation.transfer import homology_job, naive_job
 from gopredict.settings import Method
 
 
@@ -22,6 +23,9 @@ def score_with(
         from gopredict.propagation.logistic import logistic_job
 
         return logistic_job(composite, bias).run(executor)
+    if method.scorer in ("homology", "naive"):
+        job = homology_job(train, networks, bias) if method.scorer == "homology" else naive_job(networks, bias)
+        return job.run(executor)
     if method.scorer == "propagation":
         return solve_job(composite, bias, method.solve).run(executor)
     return baseline_job(method.scorer, composite, bias).run(executor)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -80,4 +80,5 @@ def bias_of_lists(lists: Mapping[str, Sequence[str]], networks: Networks) -> Bia
         raise UserError("none of the genes has an edge in any network, so there is nothing to go on")
     if len(lists) == 1:
         log.info("%d query genes", row_sizes(bias.positives)[0])
+    bias = replace(bias, cited="")
     return GeneLists(**{spec.name: getattr(bias, spec.name) for spec in fields(bias)})

@@ -19,10 +19,14 @@ def _from_version_1(tree: Tree, kind: str) -> None:
     for holder in _groups(tree):
         if "aliases" in holder:
             holder["aliases"]["notes"] = ""
+        if "evidence_codes" in holder:
+            holder |= {"citations": {"names": [], "row": [], "name": [], "date": []}, "taxon": 0, "cut": 0}
+        if "scorer" in holder:
+            holder["reference_date"] = 0
     if kind == "build-networks unit":
         tree["offered"] = 0
     if kind in ("bias", "scores", "top-scores", "solve job"):
-        (tree if kind == "bias" else tree["bias"])["latest_date"] = 0
+        (tree if kind == "bias" else tree["bias"]).update(latest_date=0, cited="")
     if kind == "top-scores":
         tree["ties_cut"] = np.zeros(len(tree["terms"]), np.int32)
     if kind == "solve unit":

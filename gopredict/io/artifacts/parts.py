@@ -23,14 +23,15 @@ def write_part(
     write_nodes(path, PART, provenance, nodes, shard=shard[0], shards=shard[1])
 
 
-def is_finished(path: Path, shard: tuple[int, int], provenance: Provenance) -> bool:
-    """Whether the file is this very shard, and whole."""
+def is_finished(path: Path, shard: Shard | None, provenance: Provenance) -> bool:
+    """Whether the file is this very shard or, with no shard, this very result; and whole."""
     try:
-        part = Stored.open(path, PART)
-        with part.file:
-            if (part.provenance["fingerprint"], shard_of(part)) != (provenance["fingerprint"], shard):
+        stored = Stored.open(path)
+        with stored.file:
+            own = shard_of(stored) if stored.kind == PART else None
+            if (stored.provenance["fingerprint"], own) != (provenance["fingerprint"], shard):
                 return False
-            verify_part(part)
+            verify_part(stored) if shard else stored.value()
     except (UserError, OSError):
         return False
     return True

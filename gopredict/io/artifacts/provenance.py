@@ -13,7 +13,7 @@ from typing import Any
 import gopredict
 
 Provenance = dict[str, Any]
-_LIBRARIES = ("numpy", "scipy", "numba", "pandas", "h5py", "lightgbm")
+_LIBRARIES = ("numpy", "scipy", "numba", "pandas", "h5py", "lightgbm", "pyhmmer", "torch", "transformers")
 
 
 @dataclass
@@ -37,7 +37,7 @@ class History:
         """The fingerprint is the same whenever the data must be, wherever the inputs lie."""
         inputs = [one | {"sha256": one["sha256"]()} if callable(one["sha256"]) else one for one in self.inputs]
         recipe = [gopredict.__version__, self.command, self.parameters, list(map(identity, inputs)) or self._nonce]
-        versions = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
+        versions = {name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules}
         return self._adopted or {
             "command": self.command,
             "parameters": dict(self.parameters),

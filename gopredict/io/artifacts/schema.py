@@ -106,16 +106,55 @@ ANNOTATIONS = _record(
     negated=FLAGS,
     accepted=_record("model.evidence:Evidence", include=JSON, exclude=JSON),
     sources=SOURCES,
+    citations=_record(
+        "model.citations:Citations", names=TEXTS, row=INTEGERS, name=Numbers("int32", indexes="names"), date=INTEGERS
+    ),
+    taxon=JSON,
+    cut=JSON,
 )
-NETWORKS = _record(
-    "model.networks:Networks",
-    genes=TEXTS,
-    aliases=ALIASES,
+REFERENCE = _record(
+    "model.reference:Reference",
+    annotations=ANNOTATIONS,
+    taxa=INTEGERS,
+    species=JSON,
+    ids=TEXTS,
+    proteins=TEXTS,
+    sequences=TEXTS,
+)
+PROTEINS = _record(
+    "model.proteins:Proteins",
     names=TEXTS,
-    stack=SPARSE,
-    anchored=JSON,
-    restricted=JSON,
-    sources=SOURCES,
+    ids=TEXTS,
+    symbols=TEXTS,
+    descriptions=TEXTS,
+    taxa=INTEGERS,
+    lengths=INTEGERS,
+)
+ALIGNMENTS = _record(
+    "model.proteins:Alignments",
+    query=INTEGERS,
+    target=INTEGERS,
+    **dict.fromkeys(["bits", "identity", "coverage"], Numbers("float32")),
+)
+_SEARCH: dict[str, Any] = {"proteins": PROTEINS, "targets": TEXTS, "engine": TEXT, "key": TEXT, "sources": SOURCES}
+_HOMOLOGY = _record(
+    "model.proteins:Homology",
+    genes=TEXTS,
+    paralogues=ALIGNMENTS,
+    homologues=ALIGNMENTS,
+    engine=TEXT,
+    reference=OneOf((REFERENCE,)),
+)
+_BESIDE_NETWORKS: dict[str, Any] = {
+    "anchored": JSON,
+    "restricted": JSON,
+    "sources": SOURCES,
+    "homology": OneOf((_HOMOLOGY,)),
+    "vectors": OneOf((_record("model.proteins:GeneVectors", genes=TEXTS, vectors=Numbers("float32", 2), model=TEXT),)),
+    "cited": OneOf((_record("model.networks:Cited", checksum=TEXT, top_k=JSON),)),
+}
+NETWORKS = _record(
+    "model.networks:Networks", genes=TEXTS, aliases=ALIASES, names=TEXTS, stack=SPARSE, **_BESIDE_NETWORKS
 )
 LABELS = _record(
     "model.bias:Labels",
@@ -129,6 +168,7 @@ LABELS = _record(
     denied=SPARSE,
     electronic=SPARSE,
     latest_date=JSON,
+    cited=TEXT,
 )
 BIAS = _record(
     "model.bias:Bias",
@@ -154,6 +194,7 @@ _SCORER: dict[str, Any] = {
     "scorer": TEXT,
     "note": TEXT,
     "settings": OneOf((SOLVING,)),
+    "reference_date": JSON,
 }
 _ABOUT_SCORES = _SCORER | {"effort": EFFORT}
 FOREST = _record(
@@ -171,6 +212,11 @@ MODEL = _record(
 KINDS = {
     "annotations": ANNOTATIONS,
     "truth": _record("model.truth:Truth", annotations=ANNOTATIONS, scored=TEXTS),
+    "reference": REFERENCE,
+    "hits": _record("model.proteins:Hits", paralogues=ALIGNMENTS, homologues=ALIGNMENTS, **_SEARCH),
+    "embeddings": _record(
+        "model.proteins:Embeddings", proteins=PROTEINS, vectors=Numbers("float32", 2), model=TEXT, weights=TEXT
+    ),
     "networks": NETWORKS,
     "bias": BIAS,
     "composite": _record(
@@ -196,16 +242,16 @@ KINDS = {
 
 # For each command that runs in shards: what joins the units, and one unit's result.
 PARTS = {
+    "search": (
+        _record("evidence.search.search:HitAssembler", **_SEARCH),
+        _record("evidence.search.search:Piece", in_reference=JSON, alignments=ALIGNMENTS),
+    ),
+    "embed": (
+        _record("evidence.embed:EmbeddingAssembler", proteins=PROTEINS, model=TEXT, weights=TEXT),
+        _record("evidence.embed:Batch", proteins=Numbers("int64"), vectors=Numbers("float32", 2)),
+    ),
     "build-networks": (
-        _record(
-            "evidence.networks:NetworkAssembler",
-            genes=TEXTS,
-            aliases=ALIASES,
-            names=TEXTS,
-            anchored=JSON,
-            restricted=JSON,
-            sources=SOURCES,
-        ),
+        _record("evidence.networks:NetworkAssembler", genes=TEXTS, aliases=ALIASES, names=TEXTS, **_BESIDE_NETWORKS),
         _record(
             "evidence.neighbours:Neighbours",
             source=JSON,
@@ -306,7 +352,7 @@ def value_of(tree: Tree, record: Record) -> Any:
 def _value(node: Any, form: AnyForm) -> Any:
     if isinstance(form, OneOf):
         fitting = [record for record in form.records if node and record.fields.keys() <= node.keys()]
-        return node and value_of(node, fitting[0])
+        return node and value_of(node, (fitting or form.records)[0])
     if isinstance(form, Each):
         return [value_of(node[str(number)], form.record) for number in range(len(node))]
     if isinstance(form, Record):

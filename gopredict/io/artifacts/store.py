@@ -23,6 +23,9 @@ _FIRST_VERSION_WITH_CHECKSUMS = 2
 _MADE_BY = {
     "annotations": "annotations",
     "truth": "split",
+    "reference": "reference",
+    "hits": "search",
+    "embeddings": "embed",
     "networks": "build-networks",
     "bias": "labelbias",
     "composite": "combine",
@@ -38,7 +41,7 @@ def save(value: Any, path: FilePath) -> None:
     """Write an artifact. The file appears whole or not at all.
 
     Args:
-        value: Annotations, a truth, networks, a bias, a composite, scores or a ranker.
+        value: Annotations, a truth, a reference, hits, embeddings, networks, a bias, a composite, scores or a ranker.
         path: The HDF5 file. It may not be one that holds another kind.
     """
     with Staging() as staging, staging.path(path, kind_of(value)) as temporary:

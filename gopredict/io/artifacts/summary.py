@@ -8,8 +8,11 @@ from gopredict.io.artifacts.provenance import Provenance, raw_files
 from gopredict.io.artifacts.store import PART, FilePath, Stored
 from gopredict.model.annotations import Annotations
 from gopredict.model.bias import Bias, Labels
+from gopredict.model.dates import spelled
 from gopredict.model.networks import Composite, Networks
+from gopredict.model.proteins import Embeddings, Hits, Homology
 from gopredict.model.records import SourceReport
+from gopredict.model.reference import Reference
 from gopredict.model.scores import Scores, TopScores, row_blocks
 from gopredict.model.truth import Truth
 
@@ -53,10 +56,29 @@ def _facts(value: Any) -> dict[str, Any]:
             "evidence": ", ".join(code for code in value.evidence_codes if code and value.accepted.accepts(code)),
             "sources": _sources(value.sources),
         }
+    if isinstance(value, Reference):
+        dated = {"latest row": spelled(value.latest_date)} if value.latest_date else {}
+        return (
+            _facts(value.annotations)
+            | {"sequences": int(value.has_sequence.sum()), "species": value.species_lines}
+            | dated
+        )
+    if isinstance(value, Hits):
+        sizes = {"proteins": len(value.proteins.names), "proteins of the reference": len(value.targets)}
+        return sizes | _hit_facts(value) | {"sources": _sources(value.sources)}
+    if isinstance(value, Embeddings):
+        return {"proteins": len(value.vectors), "dimensions": value.vectors.shape[1], "model": value.model}
     if isinstance(value, Networks):
         counts = zip(value.names, value.neighbour_counts)
         networks = [f"{name}: {row.sum() // 2:,} edges, {(row > 0).sum():,} genes" for name, row in counts]
-        return {"genes": len(value.genes), "networks": networks, "sources": _sources(value.sources)}
+        facts = {"genes": len(value.genes), "networks": networks} | (
+            _hit_facts(value.homology) if value.homology else {}
+        )
+        if value.homology and value.homology.reference:
+            facts["reference"] = value.homology.reference.species_lines
+        if value.vectors:
+            facts["embedding model"] = value.vectors.model or "not stated"
+        return facts | {"sources": _sources(value.sources)}
     if isinstance(value, Composite):
         weights = [f"{weight:.4f}  {name}" for name, weight in zip(value.network_names, value.weights.mean(axis=0))]
         return {
@@ -77,6 +99,14 @@ def _facts(value: Any) -> dict[str, Any]:
     if value.settings and value.effort.flops:
         facts |= {"solver": _settings(asdict(value.settings)), "effort": _settings(asdict(value.effort))}
     return facts
+
+
+def _hit_facts(hits: Hits | Homology) -> dict[str, Any]:
+    return {
+        "paralogue hits": len(hits.paralogues.bits),
+        "homologue hits": len(hits.homologues.bits),
+        "engine": hits.engine,
+    }
 
 
 def _sources(reports: list[SourceReport]) -> list[str]:

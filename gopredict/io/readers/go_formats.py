@@ -9,7 +9,10 @@ from gopredict.model.namespaces import ENTREZ
 from gopredict.model.records import Records
 
 ECO = r"ECO:\d+"
-_OPTIONAL = ("gene", "synonyms", "qualifier", "date", "taxon", "type", "properties", "description", "form", "database")
+_OPTIONAL = (
+    *("gene", "synonyms", "qualifier", "date", "taxon", "type", "properties", "description", "form", "database"),
+    "with_from",
+)
 _ISOFORM = re.compile(r"([A-Z][0-9][A-Z0-9]{3,7}[0-9])[-:](\d+|PRO_\d+)")
 _ABSENT = re.compile(r"0+\s*/\s*\d+|0+([.,]0+)?\s*%?|HP:0040285")
 
@@ -26,7 +29,7 @@ def _read_fixed(table: Table, columns: dict[str, int]) -> Records:
 
 def _gaf(table: Table) -> Records:
     columns = {"database": 0, "object_id": 1, "gene": 2, "qualifier": 3, "term": 4, "evidence": 6, "aspect": 8}
-    more = {"description": 9, "synonyms": 10, "type": 11, "taxon": 12, "date": 13, "form": 16}
+    more = {"with_from": 7, "description": 9, "synonyms": 10, "type": 11, "taxon": 12, "date": 13, "form": 16}
     records = _read_fixed(table, columns | more)
     records.drop(records.each("type", lambda kind: "complex" in kind.lower(), bool), "a complex, not a gene")
     shifted = records.each("evidence", lambda code: not re.fullmatch(rf"[A-Z]{{2,3}}|{ECO}", code, re.I), bool)
@@ -43,7 +46,7 @@ def _gpad(table: Table) -> Records:
     columns = (
         {"object_id": 0, "qualifier": 1, "relation": 2} if second else {"database": 0, "object_id": 1, "qualifier": 2}
     )
-    records = _read_fixed(table, columns | {"term": 3, "evidence": 5, "date": 8, "properties": 11})
+    records = _read_fixed(table, columns | {"term": 3, "evidence": 5, "with_from": 6, "date": 8, "properties": 11})
     if second:
         records.rewrite("object_id", lambda curie: curie.partition(":")[0], into="database")
         records.rewrite("object_id", lambda curie: curie.partition(":")[2] or curie)

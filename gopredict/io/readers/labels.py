@@ -14,7 +14,7 @@ from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.listed_cells import split_genes
 from gopredict.io.readers.numbers import parse_dates
 from gopredict.io.readers.source import Readable, as_source
-from gopredict.io.readers.species import SPECIES_HEADING, keep_one_species
+from gopredict.io.readers.species import SPECIES_HEADING, keep_one_species, stated_species
 from gopredict.io.readers.table import Table
 from gopredict.io.readers.term_columns import (
     EVIDENCE,
@@ -54,6 +54,8 @@ def read_labels(given: Readable, executor: Executor | None = None) -> Records:
         records.drop(records.table["score"].to_numpy(float) <= 0, "a score of 0 or less")
     if "taxon" in records.table:
         keep_one_species(table, records, "taxon", of_ncbi="of_ncbi" in records.options)
+    if stated := stated_species(table.source):
+        records.table, records.options["species"] = records.table.drop(columns="taxon", errors="ignore"), stated
     if "object_id" in records.table:
         genes_of_products(records)
     if "object_id" in records.table and "gene" in records.table:
@@ -191,6 +193,7 @@ def _extra_columns(table: Table, others: list[int]) -> dict[str, int]:
         "evidence": sorted(codes, key=lambda column: layout.matches(column, "ECO:.*")) or headed,
         "qualifier": layout.named("qualifiers?|negation") or _unheaded_qualifiers(layout, others),
         "date": layout.named("date"),
+        "with_from": layout.named("with(or)?from"),
         "taxon": layout.named(SPECIES_HEADING),
         "description": layout.named("genedescription|geneproductname|proteinnames"),
         "type": layout.named("gene(bio)?type|geneproducttype"),

@@ -26,7 +26,8 @@ MAX_BYTES = 64 * 2**30
 MAX_LINE = 16 * 2**20
 _CHUNK = 4 * 2**20
 _SUFFIXES = re.compile(
-    r"(\.(gz|zip|bz2|xz|zst|xlsx?|txt|tsv|csv|tab|tab3|el|pcl|gct|gmt|gaf|gpad|gpi|mitab|sif|obo))+$", re.I
+    r"(\.(gz|zip|bz2|xz|zst|xlsx?|txt|tsv|csv|tab|tab3|el|pcl|gct|gmt|gaf|gpad|gpi|mitab|sif|obo|fasta|faa|fa|m8|h5))+$",
+    re.I,
 )
 
 

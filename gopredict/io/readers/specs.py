@@ -18,6 +18,8 @@ OPTIONS = {
     "decimal": "comma or point",
     "member": "part of the name of the file to read in a zip archive, or of a workbook's sheet",
     "taxon": "NCBI taxon ids to keep",
+    "species": "the NCBI taxon that all of a FASTA or annotation file counts as, where it states none or a strain's",
+    "model": "the model behind embeddings that `embed` did not make",
     "channels": "STRING channels, BioGRID or MITAB types (physical, genetic), SIF relations, or all",
     "min-score": "the lowest edge weight to keep",
     "namespace": "what bare numbers are: entrez, hgnc, omim, rgd, mgi, biogrid or probe",

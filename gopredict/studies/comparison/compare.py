@@ -10,11 +10,14 @@ import pandas as pd
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError, examples
+from gopredict.evaluation.chronology import check_reference
 from gopredict.evaluation.entries import require_untrained
 from gopredict.evaluation.evaluator import Evaluator
 from gopredict.evaluation.splits import split
 from gopredict.evaluation.tables import log_figures
 from gopredict.evidence.joining import named_as
+from gopredict.evidence.networks import for_annotations
+from gopredict.evidence.others import reference_date
 from gopredict.genes.annotate import Later
 from gopredict.genes.terms import listed_terms, warn_of_terms
 from gopredict.model.annotations import Annotations
@@ -75,6 +78,9 @@ def compare(
     truth, gold = under_one_naming(truth, gold, train.ontology, networks, ids, settings)
     if not (truth or gold):
         train, truth = split(train, "synthetic", SplitSettings(seed=settings.seed))[0]
+    networks = for_annotations(networks, train, executor)
+    if truth and any(method.scorer in ("learned", "homology") for method in methods.values()):
+        check_reference(reference_date(networks.reference, train), train, truth, settings.later_reference)
     if unknown := {method.without for method in methods.values()} - {"", *networks.names}:
         raise UserError(f"no network is called {examples(unknown)}: there are {', '.join(networks.names)}")
     terms = choose_terms(train, choice := choice or TermChoice())

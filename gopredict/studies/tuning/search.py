@@ -18,6 +18,7 @@ from gopredict.evaluation.metrics.metric import Metric, mean_defined
 from gopredict.evaluation.metrics.predictions import ScoreMatrix, TermRanker
 from gopredict.evaluation.splits import Split
 from gopredict.evidence.joining import joined
+from gopredict.evidence.networks import for_annotations
 from gopredict.genes.annotate import Later, under_names
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, mask_of, positions
@@ -123,7 +124,9 @@ class Trial:
     ) -> "Trial":
         train, truth = split
         terms = choose_terms(train, choice)
-        networks, bias = joined(networks, bias_for_terms(train, terms, BiasSettings()))
+        networks, bias = joined(
+            for_annotations(networks, train, executor), bias_for_terms(train, terms, BiasSettings())
+        )
         questions = ground_truth(truth, train.ontology, mask_of(terms, len(train.ontology)), train, bias.genes)
         if not questions.true.nnz:
             raise UserError(
