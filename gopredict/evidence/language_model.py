@@ -11,6 +11,7 @@ import numpy as np
 from xxhash import xxh3_128
 
 from gopredict.errors import UserError
+from gopredict.evidence.attention import attend
 from gopredict.model.arrays import Array
 from gopredict.settings import EmbeddingSettings
 
@@ -70,6 +71,12 @@ class LanguageModel:
         return states[:, 1:-1].float().sum(dim=1).cpu().numpy()
 
 
+def _attention(module: Any, query: Any, key: Any, value: Any, mask: Any, scaling: float, **_: Any) -> tuple[Any, None]:
+    """As transformers calls it. There is never padding to mask."""
+    parts = (part.flatten(0, 1).float().contiguous().numpy() for part in (query * scaling, key, value))
+    return torch.from_numpy(attend(*parts)).view(query.shape).transpose(1, 2), None
+
+
 def language_model(settings: EmbeddingSettings) -> LanguageModel:
     """Loaded once in each process."""
     with _LOADING:
@@ -103,9 +110,16 @@ def _loaded(settings: EmbeddingSettings) -> LanguageModel:
     for layer in network.encoder.layer:
         # The same function as the model's own, in one pass over the values instead of five.
         layer.intermediate = torch.nn.Sequential(layer.intermediate.dense, torch.nn.GELU())
+    if device.type == "cpu":
+        transformers.AttentionInterface.register("gopredict", _attention)
+        network.set_attn_implementation("gopredict")
     tokens = np.array([vocabulary.get(chr(code), vocabulary["X"]) for code in range(128)], np.int64)
     in_bfloat16 = settings.precision == "bfloat16" or (settings.precision == "auto" and _has_bfloat16(device))
     ends = vocabulary[tokenizer.cls_token], vocabulary[tokenizer.eos_token]
+    for layer in network.modules() if in_bfloat16 else ():
+        if isinstance(layer, torch.nn.Linear):
+            # Autocast would convert the weights again for each batch.
+            layer.bfloat16()
     return LanguageModel(network.to(device), tokens, ends, checksum.hexdigest(), device, in_bfloat16)
 
 
