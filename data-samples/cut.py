@@ -46,6 +46,15 @@ def cut_gaf(lines, genes):
     return [kept[key] for key in sorted(kept)]
 
 
+def cut_fasta(lines, genes):
+    """The entries of the genes, whatever the case of their symbols, by symbol."""
+    entries = {}
+    for entry in ("\n" + "\n".join(lines)).split("\n>")[1:]:
+        if (symbol := re.search(r"GN=(\S+)", entry)) and symbol[1].upper() in genes:
+            entries.setdefault(symbol[1], []).append(">" + entry)
+    return entries
+
+
 def cut_ontology(lines, used):
     header, *stanzas = "\n".join(lines).split("\n\n")
     terms = {}
@@ -76,6 +85,15 @@ def main(data):
         rows = cut_gaf(lines, genes)
         used.update(row[4] for row in rows)
         write(f"human-{year}.gaf.gz", [line for line in lines[:50] if "gaf-version" in line] + [*map("\t".join, rows)])
+    human = cut_fasta(read(data / "human/proteins.fasta.gz"), genes)
+    write("human.fasta.gz", [line for entry in human.values() for line in entry])
+    # Mouse genes that share a symbol with the slice's, which are mostly their orthologues.
+    mouse = cut_fasta(read(data / "mouse/proteins.fasta.gz"), genes)
+    write("mouse.fasta.gz", [line for entry in mouse.values() for line in entry])
+    lines = read(data / "mouse/annotations/goa_mouse_2014.gaf.gz")
+    rows = [row for row in cut_gaf(lines, mouse) if row[6] != "IEA"]
+    used.update(row[4] for row in rows)
+    write("mouse-2014.gaf.gz", [line for line in lines[:50] if "gaf-version" in line] + [*map("\t".join, rows)])
     write("go.obo.gz", cut_ontology(read(data / "ontology/go_2014-10-27.obo.gz"), used))
 
 
