@@ -6,7 +6,7 @@ GOPREDICT = $(VENV)/bin/gopredict
 SAMPLES = data-samples
 DOMAINS = $(SAMPLES)/interpro.tsv.gz $(SAMPLES)/pfam.tsv.gz $(SAMPLES)/prosite.tsv.gz
 
-.PHONY: demo test docs benchmark paper slurm-test workflow-test install-test clean
+.PHONY: demo test docs benchmark model paper slurm-test workflow-test install-test clean
 
 demo: demo/metrics/summary.tsv demo/candidates.tsv demo/report.html
 	@printf '\nAccuracy on what these genes gained from 2014 to 2019:\n'
@@ -74,6 +74,9 @@ docs: $(GOPREDICT)
 
 benchmark: $(VENV)/bin/pytest
 	$(VENV)/bin/python -m benchmarks --data "$(DATA)" $(SUITES)
+
+model: $(VENV)/bin/pytest
+	$(VENV)/bin/python -m benchmarks --data "$(DATA)" model
 
 paper: $(VENV)/bin/pytest
 	$(VENV)/bin/python -m benchmarks --data "$(DATA)" paper solvers

@@ -13,6 +13,7 @@ SUITES = [
     "libraries",
     "paper",
     "tuning",
+    "sequences",
     "learning",
     "dilution",
     "scale",
@@ -25,7 +26,7 @@ parser.add_argument("--data", type=Path, required=True, help="the folder that do
 parser.add_argument("--results", type=Path, default=Path("results"), help="for the tables and the commands' outputs")
 parser.add_argument("--protea", type=Path, help="Python of an environment with cafaeval-protea, to time it too")
 arguments = parser.parse_args()
-if unknown := set(arguments.suites) - set(SUITES):
+if unknown := set(arguments.suites) - {*SUITES, "model"}:
     parser.error(f"no suite {unknown.pop()}")
 if not (arguments.data / "ontology").is_dir():
     parser.error(f"{arguments.data} has no ontology/ folder: with make, set DATA=FOLDER")

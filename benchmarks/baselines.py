@@ -117,6 +117,22 @@ def cafaeval_set(obo, predictions, truth):
     _timed_each(score, [predictions])
 
 
+def embed(fasta):
+    """One protein at a time, in float32, with PyTorch's own threads and the same windows."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    name = "facebook/esm2_t6_8M_UR50D"
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
+    with open(fasta) as file:
+        sequences = ["".join(entry.split("\n")[1:]) for entry in file.read().split("\n>")]
+    with torch.inference_mode():
+        for letters in sequences:
+            windows = map("".join, np.array_split(list(letters), -(-len(letters) // 1022)))
+            states = [model(**tokenizer(window, return_tensors="pt")).last_hidden_state[0, 1:-1] for window in windows]
+            torch.cat(states).mean(dim=0)
+
+
 def multiply_add_peak():
     """GFLOP/s of a large float32 matrix product, as a measure of what the processor can do."""
     a = np.ones((4000, 4000), np.float32)

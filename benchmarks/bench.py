@@ -76,10 +76,19 @@ class Bench:
         )
 
     def run(self, dataset, aspect):
-        """The folder of a default run from the raw files, which suites share."""
+        """The folder of a run of swsn-albias from the raw files, which suites share."""
         folder = self.results / "runs" / f"{dataset}-{aspect}"
         if not (folder / "scores.h5").exists():
-            gopredict("run", *self.options(dataset), *self.options(dataset, "truth"), "--aspect", aspect, "-o", folder)
+            gopredict(
+                "run",
+                *self.options(dataset),
+                *self.options(dataset, "truth"),
+                "--aspect",
+                aspect,
+                "--method=swsn-albias",
+                "-o",
+                folder,
+            )
         return folder
 
     def table(self, title, rows):

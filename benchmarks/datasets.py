@@ -1,6 +1,6 @@
 """The files of the benchmark hold-outs, relative to the data folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 _STRING = tuple(f"string9.1_{channel}.derived.tsv.gz" for channel in ("cooccurence", "fusion", "neighborhood"))
@@ -14,10 +14,10 @@ class Dataset:
     obo: str
     gaf: str
     truth: str
-    ids: str
-    edges: tuple[str, ...]
-    profiles: tuple[str, ...]
-    attributes: tuple[str, ...]
+    ids: str = ""
+    edges: tuple[str, ...] = ()
+    profiles: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
 
     def paths(self, data: Path) -> dict[str, list[Path]]:
         """The files by the name of the option that takes them."""
@@ -26,7 +26,7 @@ class Dataset:
             "obo": [data / "ontology" / self.obo],
             "gaf": [own / "annotations" / self.gaf],
             "truth": [own / "annotations" / self.truth],
-            "ids": [own / "ids" / self.ids],
+            "ids": [own / "ids" / self.ids] if self.ids else [],
             "edges": [own / "networks" / name for name in self.edges],
             "profiles": [own / "features" / name for name in self.profiles],
             "attributes": [own / "features" / name for name in self.attributes],
@@ -68,5 +68,25 @@ DATASETS = {
         _YEAST_PROFILES,
         ("interpro_from_gaf_2011.derived.tsv.gz",),
     ),
+}
+_ANIMALS_AND_PLANT = ("rat", "zebrafish", "worm", "arabidopsis")
+RELEASES = DATASETS | {
+    "yeast-2014": replace(
+        DATASETS["yeast"],
+        obo="go_2014-10-27.obo.gz",
+        gaf="sgd_2014-01-05.gaf.gz",
+        truth="sgd_2019-02-20.gaf.gz",
+        edges=("biogrid_3.2.101_2013.derived.tsv.gz", "costanzo_2010.txt.gz", *_YEAST_EARLY, *_STRING),
+    ),
+    "yeast-2021": replace(
+        DATASETS["yeast"], obo="go-basic_2021-12-15.obo.gz", gaf="sgd_2021-04-27.gaf.gz", truth="sgd_2025-01-06.gaf.gz"
+    ),
+    **{
+        name: Dataset(name, "go_2014-10-27.obo.gz", f"goa_{name}_2014.gaf.gz", f"goa_{name}_2019-01.gaf.gz")
+        for name in _ANIMALS_AND_PLANT
+    },
+}
+REFERENCE_SPECIES = {"yeast": "sgd_2014-01-05.gaf.gz"} | {
+    name: f"goa_{name}_2014.gaf.gz" for name in ("human", "mouse", "fly", *_ANIMALS_AND_PLANT)
 }
 TASKS = [(dataset, aspect) for dataset in ("yeast", "human") for aspect in ("BP", "MF")]

@@ -1,86 +1,136 @@
-"""The learned ranker against SWSN + ALBias: accuracy, cost and calibration."""
+"""The learned ranker on species whose history it has not seen: accuracy, calibration and cost."""
+
+from functools import cache
 
 import numpy as np
+import pandas as pd
 
 import gopredict as gp
-from benchmarks.bench import cg_seconds_a_term, figures, gopredict, read
-from benchmarks.datasets import TASKS
-from benchmarks.paper import holdout
+from benchmarks import history
+from benchmarks.bench import cg_seconds_a_term, gopredict
+from benchmarks.datasets import RELEASES
 from gopredict.evaluation.ground_truth import ground_truth
-from gopredict.evaluation.metrics.bootstrap import interval_of_mean
-from gopredict.model.arrays import mask_of, positions
-from gopredict.results.plots.canvas import panels
+from gopredict.model.arrays import mask_of, pick, positions
+from gopredict.model.evidence import EXPERIMENTAL
+from gopredict.model.scores import BareScores, columns_of
 
-BINS = np.array([0, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 1])
+BANDS = np.array([0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 1])
+ASPECTS = ("BP", "MF", "CC")
 
 
 def measure(bench):
-    novel, cost, test = [], [], []
-    figure, (plot,) = panels(1, 1, 5.5, 5)
-    for dataset, aspect in TASKS:
-        task, linear, truth = f"{dataset} {aspect}", bench.run(dataset, aspect), bench.options(dataset, "truth")
-        for evidence in ("--iea", "--no-iea"):
-            out = bench.folder / f"{dataset}-{aspect}{evidence}"
-            timing = gopredict(
-                "run", *bench.options(dataset), *truth, "--aspect", aspect, "--method", "learned", evidence, "-o", out
-            )
-            novel.append({"task": task, "evidence": evidence} | against(out / "metrics", linear / "metrics"))
-            if evidence == "--iea":
-                scores = gp.load(out / "scores.h5")
-                serial = len(scores.terms) * cg_seconds_a_term(linear)
-                cost.append(
-                    {
-                        "task": task,
-                        "seconds": timing.seconds,
-                        "GiB": timing.gib,
-                        "times SciPy CG": timing.seconds / serial,
-                    }
-                )
-                plot.plot(*reliability(scores, gp.load(out / "train.h5"), truth[1]), "o-", label=task, markersize=4)
-            (out / "scores.h5").unlink()
-        out = bench.folder / f"{dataset}-{aspect}-test"
-        gopredict(
-            "compare", *holdout(bench, dataset, aspect, "test"), "--method=swsn-albias", "--method=learned", "-o", out
-        )
-        first, ours = (row for _, row in read(out / "summary.tsv").query("metric == 'average_precision'").iterrows())
-        gain = "{difference:+.3f} ({difference_low:+.3f} to {difference_high:+.3f})".format(**ours)
-        test.append({"task": task, "swsn-albias": first["value"], "learned": ours["value"], "gain (95%)": gain})
-    ratios = {how: np.mean([row["ratio"] for row in novel if row["evidence"] == how]) for how in ("--iea", "--no-iea")}
+    accuracy, lists, bands, unstudied = [], [], [], []
+    for organism in ("yeast", "human"):
+        proteins = "--hits", history.hits(bench, organism), "--reference", history.reference(bench)
+        model = "--model", ranker_without(bench, organism)
+        runs = {
+            "swsn-albias": ("--method", "swsn-albias"),
+            "learned, no IEA": (*model, "--no-iea", "--max-size", 300, "--aspect", "BP,MF"),
+            "learned": model,
+            "learned, with sequences": (*model, *proteins),
+            "homology": ("--method", "homology", "--max-size", 10**6, *proteins),
+            "naive": ("--method", "naive", "--max-size", 10**6),
+        }
+        for name, options in runs.items():
+            held = HoldOut(bench, organism, options)
+            about = {"organism": organism, "method": name}
+            if name not in ("homology", "naive"):
+                for aspect in held.aspects:
+                    figures = held.ranking(aspect)
+                    accuracy.append(about | {"aspect": aspect, "value": figures.pop("average precision")})
+                    lists += [about | {"aspect": aspect} | figures] * (aspect != "CC" and "IEA" not in name)
+            if name in ("learned", "learned, with sequences"):
+                bands += [about | {"aspect": aspect} | held.calibration(aspect) for aspect in ASPECTS]
+            if name not in ("swsn-albias", "learned, no IEA"):
+                unstudied.append(about | {aspect: held.fmax_of_unstudied(aspect) for aspect in ASPECTS})
+    table = pd.DataFrame(accuracy).assign(task=lambda rows: rows["organism"] + " " + rows["aspect"])
+    bench.table("Average precision", table.pivot_table("value", "method", "task", sort=False).reset_index())
+    bench.table("Each term's top 10 among all genes", lists)
+    bench.table("Stated over observed share, in bands of 200 pairs or more", bands)
+    bench.table("Fmax on genes with no experimental annotation in the aspect", unstudied)
+    speed(bench)
+
+
+def speed(bench):
+    out, linear = bench.folder / "timed", bench.run("human", "BP")
+    timing = gopredict("run", *bench.options("human"), "--aspect", "BP", "--max-size", 300, "-o", out)
+    serial = len(gp.load(out / "scores.h5").terms) * cg_seconds_a_term(linear)
     bench.table(
-        "Novel setting", novel + [{"task": "mean", "evidence": how, "ratio": ratio} for how, ratio in ratios.items()]
+        "A whole run on human BP, terms of 3 to 300 genes, with no sequences",
+        [{"seconds": timing.seconds, "GiB": timing.gib, "SciPy CG": serial, "times as fast": serial / timing.seconds}],
     )
-    bench.table("Test setting: average precision", test)
-    bench.table("A whole run from the raw files, with its evaluation", cost)
-    plot.plot([2e-5, 1], [2e-5, 1], color="0.6", linewidth=1, zorder=0)
-    plot.set(
-        xscale="log",
-        yscale="log",
-        xlabel="predicted probability",
-        ylabel="share of pairs gained in the next four years",
-    )
-    plot.legend(frameon=False)
-    figure.savefig(bench.folder / "calibration.png", dpi=110)
 
 
-def against(ours, theirs):
-    (a, b), metric = map(figures, (ours, theirs)), "average_precision"
-    low, high = interval_of_mean(
-        (read(ours / "per_term.tsv")[metric] - read(theirs / "per_term.tsv")[metric]).to_numpy(), 1000, 0
-    )
-    changes = {
-        title: f"{b[name]:.3f} → {a[name]:.3f}" for title, name in (("AP", metric), ("Fmax", "fmax"), ("Smin", "smin"))
-    }
-    return changes | {"ratio": a[metric] / b[metric], "gain in AP (95%)": f"{low:+.4f} to {high:+.4f}"}
+def ranker_without(bench, organism):
+    path, releases = bench.results / "shared" / f"ranker-without-{organism}.h5", []
+    for name, dataset in RELEASES.items():
+        if dataset.organism != organism and not path.exists():
+            releases += ["--releases", *history.release_pair(bench, name)]
+    return history.made(path, "train-ranker", *releases)
 
 
-def reliability(scores, train, truth):
-    later = gp.annotate_later(gp.read_labels(truth), train.ontology, scores.labels.aliases)
-    terms = train.ontology.locate(scores.terms)
-    questions = ground_truth(gp.Truth(later), train.ontology, mask_of(terms, len(train.ontology)), train, scores.genes)
-    asked = questions.known[:, terms].toarray().T == 0
-    predicted = scores.scores[:][:, positions(questions.genes, scores.genes)][asked]
-    gained = questions.true[:, terms].toarray().T[asked]
-    counts, sums, hits = (
-        np.histogram(predicted.astype(float), BINS, weights=w)[0] for w in (None, predicted.astype(float), gained)
-    )
-    return (sums / np.maximum(counts, 1))[hits >= 10], (hits / np.maximum(counts, 1))[hits >= 10]
+@cache
+def _later(path):
+    return gp.read_labels(path)
+
+
+class HoldOut:
+    def __init__(self, bench, name, options):
+        out = bench.folder / "run"
+        sources = RELEASES[name].options(bench.data, "obo", "gaf", "ids", "edges", "profiles", "attributes")
+        gopredict("run", *sources, *options, "-o", out)
+        self.scores, self.train = gp.load(out / "scores.h5"), gp.load(out / "train.h5")
+        self.ontology, later = self.train.ontology, _later(RELEASES[name].paths(bench.data)["truth"][0])
+        self.truth = gp.Truth(gp.annotate_later(later, self.ontology, self.scores.labels.aliases))
+        self.terms = self.ontology.locate(self.scores.terms)
+        self.aspects = [aspect for aspect in ASPECTS if aspect in self.ontology.aspect_of(self.terms)]
+
+    def asked(self, scope):
+        return ground_truth(self.truth, self.ontology, scope, self.train, self.scores.genes)
+
+    def ranking(self, aspect):
+        """Over terms of 3 to 300 genes. A list's confidence is the sum of its scores."""
+        rows = np.flatnonzero((self.ontology.in_aspects([aspect]) & (self.train.term_sizes <= 300))[self.terms])
+        scores, ids = self.scores.scores[rows], pick(self.scores.terms, rows)
+        settings = gp.EvaluationSettings(metrics="average_precision")
+        results = gp.evaluate(BareScores(self.scores.genes, ids, scores), self.truth, self.train, settings)
+        asked = self.asked(mask_of(self.terms[rows], len(self.ontology)))
+        true = np.zeros(scores.shape, bool)
+        true[:, positions(asked.genes, self.scores.genes)] = asked.true[:, self.terms[rows]].T.toarray() > 0
+        scores[self.scores.labels.positives[rows].nonzero()] = -1
+        top = np.argpartition(scores, -10, axis=1)[:, -10:]
+        confirmed, confidence = (np.take_along_axis(values, top, 1).sum(axis=1) for values in (true, scores))
+        return {
+            "average precision": results.value("average_precision"),
+            "confirmed": confirmed.mean() / 10,
+            "Spearman with the confidence": pd.Series(confirmed).corr(pd.Series(confidence), "spearman"),
+        }
+
+    def calibration(self, aspect):
+        """Among the genes that gained a specific term, for all predicted terms."""
+        in_aspect = self.ontology.in_aspects([aspect]) & ~self.ontology.roots
+        studied = self.asked(in_aspect & (self.train.term_sizes <= 300)).genes
+        asked, rows = self.asked(in_aspect), np.flatnonzero(in_aspect[self.terms])
+        asked = asked.of_genes(positions(studied, asked.genes))
+        stated = columns_of(self.scores.scores, positions(studied, self.scores.genes))[rows]
+        true, known = (matrix[:, self.terms[rows]].T.toarray() > 0 for matrix in (asked.true, asked.known))
+        likely = ~known & (stated >= BANDS[0])
+        counts, sums, hits = (
+            np.histogram(stated[likely], BANDS, weights=weights)[0]
+            for weights in (None, stated[likely].astype(float), true[likely].astype(float))
+        )
+        return {
+            f"from {low}": sum / max(hit, 1) if count >= 200 else None
+            for low, count, sum, hit in zip(BANDS, counts, sums, hits)
+        }
+
+    def fmax_of_unstudied(self, aspect):
+        in_aspect, train = self.ontology.in_aspects([aspect]) & ~self.ontology.roots, self.train
+        tested = train.matrix(train.with_evidence(*EXPERIMENTAL) & ~train.negated) @ in_aspect > 0
+        genes = sorted(set(self.asked(in_aspect).genes) - set(pick(train.genes, np.flatnonzero(tested))))
+        scores = BareScores(
+            genes, self.scores.terms, columns_of(self.scores.scores, positions(genes, self.scores.genes))
+        )
+        return gp.evaluate(scores, self.truth, train, gp.EvaluationSettings(metrics="fmax", aspects=aspect)).value(
+            "fmax"
+        )

@@ -14,10 +14,10 @@ from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel, times_panel
 from gopredict.evidence.joining import joined
 from gopredict.model.arrays import ratio, scaled
+from gopredict.model.ranker import Forest
 from gopredict.propagation.logistic import logistic_job
 from gopredict.propagation.negatives import negatives
 from gopredict.propagation.term_panel import TermPanel
-from gopredict.ranker.forest import Forest
 
 # Each undoes one of the things that `launch` does.
 WITHOUT = {

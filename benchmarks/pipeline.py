@@ -28,7 +28,7 @@ def measure(bench):
 
 def accuracy(bench, dataset, aspect):
     folder, truth = bench.results / "runs" / f"{dataset}-{aspect}", bench.options(dataset, "truth")
-    run = gopredict("run", *bench.options(dataset), *truth, "--aspect", aspect, "-o", folder)
+    run = gopredict("run", *bench.options(dataset), *truth, "--aspect", aspect, "--method=swsn-albias", "-o", folder)
     gopredict(
         "evaluate", folder / "scores.h5", "--train", folder / "train.h5", *truth, "--listed-only", "-o", bench.folder
     )

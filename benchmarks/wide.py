@@ -74,6 +74,7 @@ def commands(folder, labels, sources, truth, aspect, slow):
         "tune --mus 0.5": [networks, train, *terms, "-o", folder / "tuning"],
         "ads --repetitions 5": [train, "-o", folder / "ads"],
         "report": [scores, "-o", folder / "report.html"],
+        "run --method swsn-albias": [*labels, *sources, *terms, "-o", folder / "run"],
         "run": [*labels, *sources, *terms, "-o", folder / "run"],
     }
     found = {name: gopredict(*name.split(), *arguments) for name, arguments in lines.items()}

@@ -32,13 +32,15 @@ from .pipeline import run as run
 from .propagation.combine import combine as combine
 from .propagation.label_bias import label_bias as label_bias
 from .propagation.solve import solve as solve
-from .ranker.rerank import fit_ranker as fit_ranker, rerank as rerank
+from .ranker.history import train_ranker as train_ranker
+from .ranker.rerank import rerank as rerank
 from .results.explain import explain as explain
 from .results.export import export as export
 from .results.functions import likely_functions as likely_functions
 from .results.gene_lists import bias_of_lists as bias_of_lists
 from .results.page.report import report as report
 from .results.query import query as query
+from .results.term_query import query_terms as query_terms
 from .settings import (
     METHODS as METHODS,
     AdsSettings as AdsSettings,

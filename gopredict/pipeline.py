@@ -23,15 +23,17 @@ from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import column_sizes
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite, Networks
+from gopredict.model.ranker import Ranker
 from gopredict.model.records import Records
 from gopredict.model.scores import Scores
 from gopredict.propagation.combine import Weights, combine
 from gopredict.propagation.label_bias import label_bias
-from gopredict.ranker.boosting import require_lightgbm
 from gopredict.ranker.scorers import score_with
+from gopredict.ranker.shipped import is_gene_ontology
 from gopredict.results.export import export
 from gopredict.settings import (
-    DEFAULT_METHOD,
+    BEST,
+    PROPAGATION,
     EvaluationSettings,
     ExportSettings,
     Method,
@@ -67,10 +69,11 @@ class Run:
 def run(
     train: Annotations,
     sources: Iterable[Records] | Networks = (),
-    method: str | Method = DEFAULT_METHOD,
+    method: str | Method = BEST,
     choice: TermChoice | None = None,
     *,
     proteome: Proteome | None = None,
+    ranker: Ranker | None = None,
     genes: Sequence[str] = (),
     network_settings: NetworkSettings | None = None,
     weights: Weights | None = None,
@@ -90,8 +93,10 @@ def run(
         sources: Tables from `read_edges`, `read_profiles` and `read_attributes`, or networks that are already built.
             With none, the domains and partners in the annotations' With/From column.
         method: A name in `METHODS`, or one of them with other parts: `METHODS["genemania"].changed({"mu": 0.3})`.
+            By default the learned ranker; but `swsn-albias` outside the Gene Ontology, or with `weights` or `tuning`.
         choice: The terms to predict.
         proteome: Sequences, a reference and embeddings. A folder keeps the search, and the next run there reuses it.
+        ranker: From `train_ranker` or `load`, in place of the shipped one.
         genes: The only genes to use.
         network_settings: How sources become networks.
         weights: Weights by network, or by term and network, in place of fitted ones.
@@ -113,8 +118,8 @@ def run(
         raise UserError("tuning is for ALBias with prior negatives: drop `bias=` or `negatives=`")
     if report and output is None:
         raise UserError("the report needs a folder: give `output=`, or call `report` on the run's values")
-    if method.scorer == "learned":
-        require_lightgbm()
+    if ranker and method.scorer != "learned":
+        raise UserError(f"`model=` is for the learned ranker, not for the method {method.name}")
     with ExitStack() as stack:
         if isinstance(output, str | os.PathLike):
             output = stack.enter_context(Outputs(History("run", {"method": method.name}))).into(output)
@@ -127,11 +132,11 @@ def run(
             proteome = _with_stored_search(proteome, train, output, executor) if proteome and output else proteome
             networks = build_networks(sources, train, (), genes, network_settings, executor, proteome)
         later = truth and as_truth(truth, train.ontology, networks.aliases, evaluation)
+        method = _resolved(method, train, networks, bool(tuning or weights), ranker)
         if later and method.scorer in ("learned", "homology"):
             check_reference(reference_date(networks.reference, train), train, later, evaluation.later_reference)
-        method = replace(
-            method, weighting=method.weighting or _weighting(method, train, networks, bool(tuning or weights))
-        )
+        if method.scorer == "learned":
+            choice = replace(choice, max_size=choice.max_size or max(len(train.genes), choice.min_size))
         tuned = None
         if tuning:
             from gopredict.studies.tuning.search import tune
@@ -139,15 +144,16 @@ def run(
             splitting = SplitSettings(seed=method.bias.seed)
             tuned = tune(networks, train, choice, tuning, splitting, weights or method.weighting, executor=executor)
             # A parameter that the caller has moved from its default stays where it is.
-            kept = {name for name, value in method.parameters.items() if value != DEFAULT_METHOD.parameters[name]}
+            kept = {name for name, value in method.parameters.items() if value != PROPAGATION.parameters[name]}
             method = method.changed({name: value for name, value in tuned.parameters.items() if name not in kept})
-        bias = label_bias(
-            train, choice, method.bias, oracle and as_truth(oracle, train.ontology, train.aliases, evaluation)
-        )
+        seen = oracle and as_truth(oracle, train.ontology, train.aliases, evaluation)
+        bias = label_bias(train, choice, method.bias, seen, networks.reference)
         composite = combine(networks, bias, weights or method.weighting, executor)
-        scores = score_with(method, train, networks, bias, composite, executor)
+        scores = score_with(method, train, networks, bias, composite, executor, ranker)
         if output:
-            output.history.parameters |= method.parameters | ({"weighting": "given"} if weights else {})
+            output.history.parameters |= (
+                {"method": method.name} | method.parameters | ({"weighting": "given"} if weights else {})
+            )
             scores = load(output.save(output.folder / "scores.h5", scores))
         found = Run(method, train, networks, bias, composite, scores if output else scores.collected(), tuned)
         if later:
@@ -182,15 +188,17 @@ def _with_stored_search(proteome: Proteome, train: Annotations | None, output: O
     return replace(proteome, hits=hits)
 
 
-def _weighting(method: Method, train: Annotations, networks: Networks, must_be_shared: bool) -> str:
-    """Each of a few gene sets is served better by weights of its own."""
-    few = np.count_nonzero(column_sizes(train.leaves)) < _SETS_FOR_SHARED_WEIGHTS and 2 * len(train.genes) < len(
-        networks.genes
-    )
-    if must_be_shared or method.solve.solver == "sbcg" or not few:
-        return "swsn"
+def _resolved(method: Method, train: Annotations, networks: Networks, shaped: bool, ranker: Ranker | None) -> Method:
+    """The method and the weighting that the labels call for. `shaped` says that the caller tunes or gives weights."""
+    terms = np.count_nonzero(column_sizes(train.leaves))
+    few = terms < _SETS_FOR_SHARED_WEIGHTS and 2 * len(train.genes) < len(networks.genes)
+    if method.name == BEST.name:
+        learns = ranker or (is_gene_ontology(train.ontology) and not few and not shaped)
+        method = replace(method, name="learned") if learns else PROPAGATION.changed(method.parameters)
+    if method.weighting or shaped or method.solve.solver == "sbcg" or not few:
+        return replace(method, weighting=method.weighting or "swsn")
     log.info("the labels are a few gene sets, so the networks are weighted for each set")
-    return "per-term"
+    return replace(method, weighting="per-term")
 
 
 def _write(found: Run, output: Outputs, top: int, with_report: bool, executor: Executor) -> None:

@@ -19,6 +19,8 @@ SOLVERS = ("pcg", "cg", "sbcg")
 SPLITS = ("test", "folds", "synthetic", "temporal")
 VALIDATIONS = ("auto", "synthetic", "test", "temporal", "earlier")
 CUTOFFS = (10, 100, 1000)
+# A learned probability is of a gain within these years, by a gene that gains some term of at most this many genes.
+YEARS_AHEAD, LARGEST_SPECIFIC_TERM = 4, 300
 REFERENCE_CODES = ("experimental", "TAS", "IC")
 # A protein's homologues are its best hits below an e-value.
 MOST_HITS, MOST_EVALUE = 100, 0.001
@@ -115,12 +117,20 @@ class EmbeddingSettings(Settings):
 
 @dataclass(frozen=True)
 class TermChoice(Settings):
-    """Which terms to predict: a list of ids or names, or else those of the aspects within the size range."""
+    """Which terms to predict: a list of ids or names, or else those of the aspects within the size range.
+
+    With no `max_size`, it is 300, but a `run` of the learned ranker has no limit. With a reference, a `min_size` of 0
+    adds the terms that only the reference has.
+    """
 
     aspects: tuple[str, ...] = ()
-    min_size: int = allowing(3, POSITIVE)
-    max_size: int = allowing(300, POSITIVE)
+    min_size: int = allowing(3, NOT_NEGATIVE)
+    max_size: int | None = allowing(None, POSITIVE)
     terms: tuple[str, ...] = ()
+
+    @property
+    def largest(self) -> int:
+        return self.max_size or LARGEST_SPECIFIC_TERM
 
 
 @dataclass(frozen=True)
@@ -198,7 +208,7 @@ METHODS = {
         ),
         Method("sw-sibling", "SW weights, plain bias, sibling negatives", BiasSettings("plain", "sibling"), "sw"),
         Method("sw-hlbias", "SW weights and HLBias", BiasSettings("hlbias", "none"), "sw"),
-        Method("learned", "swsn-albias, reranked by gradient boosting", scorer="learned"),
+        Method("learned", "probabilities from all the evidence, by a ranker trained on real history", scorer="learned"),
         Method("logistic", "a logistic regression for each term on the composite's rows", scorer="logistic"),
         Method("prior", "the ALBias prior, with no network", weighting="equal", scorer="prior"),
         Method("count", "the number of a gene's annotations", _NO_PRIOR, "equal", "count"),
@@ -210,7 +220,11 @@ METHODS = {
         Method("naive", "the term's frequency, the same for all genes", _NO_PRIOR, "equal", "naive"),
     )
 }
-DEFAULT_METHOD = replace(METHODS["swsn-albias"], weighting="")
+PROPAGATION = replace(METHODS["swsn-albias"], weighting="")
+# `run` turns this into PROPAGATION where the shipped ranker does not apply.
+BEST = replace(METHODS["learned"], name="best", weighting="")
+# To set one of these, and no method, is to ask for propagation.
+OF_PROPAGATION = {*PROPAGATION.parameters, "weights", "tune", "params", "oracle"} - vars(LearningSettings()).keys()
 
 
 def named_method(method: str | Method) -> Method:

@@ -51,7 +51,7 @@ def test_the_stages(cli, files, sources, artifacts):
         "scores": gp.solve(composite, bias),
         "top-scores": gp.solve(composite, bias, top=5),
         "truth": gp.split(train, "test")[0][1],
-        "ranker": gp.fit_ranker(train, networks, bias, composite),
+        "ranker": gp.rerank(train, networks, bias).learned.ranker,
     }
     for kind, value in values.items():
         assert_saved(value, artifacts[kind])

@@ -80,9 +80,7 @@ def test_the_page_of_commands_notices_a_changed_option(monkeypatch, attribute, v
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_schema_page_matches_what_is_written(cli, making, monkeypatch, kind):
-    # So that even this small world grows trees.
-    monkeypatch.setattr("gopredict.ranker.model.LEAST_GAINED_PAIRS", 1)
+def test_the_schema_page_matches_what_is_written(cli, making, kind):
     cli(making[kind])
 
     def documented(kind, prefix=""):

@@ -59,7 +59,8 @@ def test_unknown_names_come_with_near_matches(cli, files):
 
 def test_a_term_by_id_or_name(cli, files, world):
     by_id, by_name = (
-        cli(f"query {files.networks} --train {files.train} --term {t}") for t in ("GO:1000003", "'Function 1000003'")
+        cli(f"query {files.networks} --train {files.train} --method swsn-albias --term {t}")
+        for t in ("GO:1000003", "'Function 1000003'")
     )
     assert by_id.stdout == by_name.stdout
     hits = printed(by_id)

@@ -43,14 +43,14 @@ def test_files_of_another_run_are_refused(cli, folder, files):
 @pytest.mark.parametrize("method", ["genemania", "learned", "degree"])
 def test_other_methods_have_reports(cli, files, tmp_path, method):
     cli(f"run {files.labels} {files.sources} --aspect MF --method {method} --report -o out")
-    assert ("are of the propagation score" in (tmp_path / "out/report.html").read_text()) == (method != "genemania")
+    assert ("are of the propagation score" in (tmp_path / "out/report.html").read_text()) == (method == "degree")
 
 
 def test_in_a_browser(folder):
     from playwright.sync_api import sync_playwright
 
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not program and not os.environ.get("GOPREDICT_REQUIRE_BROWSER"):
+    if not program and not os.environ.get("GOPREDICT_REQUIRE_TOOLS"):
         pytest.skip("no Chromium is on the PATH, so the report was not tested in a browser")
     predictions = table(folder / "predictions.tsv").query("rank <= 10")
     with sync_playwright() as playwright:
@@ -77,7 +77,7 @@ def test_in_a_browser(folder):
         page.click("#terms tbody tr")
         assert column("hits", 2) == predictions.loc[predictions["term_name"] == column("terms", 1)[0], "gene"].tolist()
         page.locator("#hits tr", has_text=EVIL).click()
-        assert f"{EVIL} has the propagation score" in page.inner_text("#why")
-        assert page.locator("#why svg circle").count() > 1
+        assert f"Why {EVIL} is listed" in page.inner_text("#why")
+        assert page.locator("#why li").count() > 0
         assert page.evaluate("window.hacked") is None
     assert not faults and all(url.startswith(("file:", "data:")) for url in requests)

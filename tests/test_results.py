@@ -56,11 +56,14 @@ def test_a_source_may_reach_a_small_label_file_through_another(cli):
     cli("combine apart.h5 out/bias.h5 -o composite.h5")
 
 
-def test_nothing_says_how_many_to_expect_right(cli, files):
-    log = cli(f"query {files.networks} --train {files.train} --term GO:1000003 --confidence recall.tsv").stderr
+def test_propagation_never_says_how_many_to_expect_right(cli, files):
+    log = cli(
+        f"query {files.networks} --train {files.train} --term GO:1000003 --method swsn-albias --confidence recall.tsv"
+    ).stderr
     cli(f"report {files.out} -o page.html")
     assert "came back" in log and "recall" in table("recall.tsv")
-    assert "expect" not in (log + Path("recall.tsv").read_text() + Path("page.html").read_text()).lower()
+    assert "expect" not in (log + Path("recall.tsv").read_text()).lower()
+    assert set(Path("page.html").read_text().partition('"expected":[')[2].partition("]")[0].split(",")) == {"null"}
 
 
 def test_accuracy_among_all_genes(cli, files, world, against):
@@ -84,17 +87,11 @@ def test_accuracy_among_all_genes(cli, files, world, against):
 
 
 def test_a_known_parent_does_not_cap_its_children(world, monkeypatch):
-    from gopredict.ranker.model import Model
-
     train, networks, _ = world.read
     bias = gp.label_bias(train, gp.TermChoice(("BP",)), gp.BiasSettings(not_negatives=False)).over(world.genes)
     monkeypatch.setattr(
-        Model, "probabilities", lambda _, features, block: np.where(features_known(features, block), 0.01, 0.4)
+        "gopredict.ranker.rerank.probabilities", lambda *given: np.where(given[2].block.known, 0.01, 0.4)
     )
-
-    def features_known(features, block):
-        return features.side.bias.positives[block].toarray().T > 0
-
     scores = gp.rerank(train, networks, bias, gp.combine(networks, bias))
     np.testing.assert_allclose(scores.scores, np.where(bias.positives.toarray(), 1, 0.4), rtol=1e-6)
 

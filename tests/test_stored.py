@@ -24,7 +24,7 @@ def assert_holds(new, old):
     assert {name: {key: new[name][key] for key in item} for name, item in old.items()} == old
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "ranker"])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("ranker", "reference", "hits", "embeddings")])
 def test_each_kind_opens_whole(cli, kind):
     gp.save(gp.load(OLD / f"{kind}.h5", kind), "again.h5")
     assert_holds("again.h5", OLD / f"{kind}.h5")

@@ -42,8 +42,10 @@ def contents(path):
     return found
 
 
-def gaf_row(gene, term, evidence="IDA", qualifier="", date=20100101, id=None, synonyms="", kind="protein", taxon=9606):
-    cells = ["DB", id or f"ID-{gene}", gene, qualifier, term, "PMID:1", evidence, "", "P", "a name", synonyms, kind]
+def gaf_row(
+    gene, term, evidence="IDA", qualifier="", date=20100101, id=None, synonyms="", kind="protein", taxon=9606, cites=""
+):
+    cells = ["DB", id or f"ID-{gene}", gene, qualifier, term, "PMID:1", evidence, cites, "P", "a name", synonyms, kind]
     return "\t".join([*cells, f"taxon:{taxon}", str(date), "DB", "", ""])
 
 
@@ -118,6 +120,35 @@ class World:
             (folder / f"{name}.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
         frame = pd.DataFrame(self.profiles, pd.Index(self.genes, name="gene"), [f"sample{n}" for n in range(10)])
         frame.to_csv(folder / "expression.tsv", sep="\t")
+
+    @cached_property
+    def proteins(self):
+        """By gene: its own protein, and its mouse orthologue's. Each module has two families."""
+        draw, letters = np.random.default_rng(1), np.array(list("ACDEFGHIKLMNPQRSTVWY"))
+        families = draw.integers(20, size=(self.module.max() + 1, 2, 70))
+
+        def mutated(codes, share):
+            return np.where(draw.random(len(codes)) < share, draw.integers(20, size=len(codes)), codes)
+
+        own = [mutated(families[module, number % 2], 0.25) for number, module in enumerate(self.module)]
+        return {
+            gene: ("".join(letters[codes]), "".join(letters[mutated(codes, 0.1)]))
+            for gene, codes in zip(self.genes, own)
+        }
+
+    @property
+    def mouse(self):
+        """Rows of a mouse that has been studied ahead: it has, since 2013, what its orthologues gain later."""
+        rows = [row for row in self.old[::2] if row[2] != "ND"] + [(*row[:4], 20130601) for row in self.later[::2]]
+        return [(gene.title(), *rest) for gene, *rest in rows]
+
+    def write_proteins(self, folder):
+        own = [f">ID-{gene} OX=9606 GN={gene}\n{pair[0]}\n" for gene, pair in self.proteins.items()]
+        other = [f">sp|Q9{g[1:4]}1|{g}_MOUSE OX=10090 GN={g.title()}\n{pair[1]}\n" for g, pair in self.proteins.items()]
+        (folder / "proteins.fasta").write_text("".join(own))
+        (folder / "mouse.fasta").write_text("".join(other))
+        rows = [gaf_row(*row, id=f"Q9{row[0][1:4]}1", taxon=10090) + "\n" for row in self.mouse]
+        (folder / "mouse.gaf").write_text("".join(rows))
 
     @cached_property
     def read(self):

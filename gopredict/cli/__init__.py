@@ -16,7 +16,7 @@ from gopredict.errors import UserError
 
 COMMANDS = (
     *("run", "query", "reference", "search", "embed"),
-    *("annotations", "build-networks", "labelbias", "combine", "solve", "rerank"),
+    *("annotations", "build-networks", "labelbias", "combine", "solve", "rerank", "train-ranker"),
     *("export", "report", "split", "evaluate", "compare", "tune", "ads", "merge", "info"),
 )
 

@@ -142,10 +142,8 @@ resources = group(
     option("--memory", type=MEMORY, help="Memory budget, such as 8G.  [default: what the job was granted]"),
     flag("-q --quiet", "Print only warnings and errors."),
 )
-cluster = group(
-    option("--shard", type=SHARD, help="Do only part I of N, and write it for `merge`."),
-    option("--scheduler", metavar="ADDRESS", help="Run the work on this Dask scheduler's workers."),
-)
+scheduler = option("--scheduler", metavar="ADDRESS", help="Run the work on this Dask scheduler's workers.")
+cluster = group(option("--shard", type=SHARD, help="Do only part I of N, and write it for `merge`."), scheduler)
 seed = settings(s.BiasSettings, seed="Seed of everything random.")
 
 obo = file("--obo", "Ontology in OBO format. Without one, terms are flat gene sets.")
@@ -184,7 +182,11 @@ term_list = group(
 )
 terms = group(
     aspect,
-    settings(s.TermChoice, min_size="Fewest genes of a predicted term.", max_size="Most genes of a predicted term."),
+    settings(
+        s.TermChoice,
+        min_size="Fewest genes of a predicted term. With a reference, 0 adds terms that the organism lacks.",
+        max_size="Most genes of a predicted term.  [default: 300; no limit in a run of the learned ranker]",
+    ),
     term_list,
 )
 params = file("--params", "best.tsv from `tune`. Options given beside it win.")
@@ -215,6 +217,7 @@ solver = group(
         max_iterations="Fail after this many.",
     ),
 )
+model = file("--model", "A ranker from `train-ranker`, in place of the shipped one.")
 iea = settings(s.LearningSettings, iea="Whether the learned ranker may use IEA annotations as evidence.")
 
 truth = group(

@@ -20,11 +20,15 @@ from gopredict.settings import SolveSettings, TermChoice
     o.companions,
     o.aspect,
     o.top("Hits for each query.", 50),
+    o.choice("--method", ("learned", "swsn-albias"), None, "For terms.  [default: learned; swsn-albias outside GO]"),
+    o.model,
     o.mu,
     o.option(
         "--explain/--no-explain", default=None, help="Add each hit's leading parts.  [default: for a single query]"
     ),
-    o.option("--confidence", type=o.OUTPUT, help="Write each query's cross-validated recall to this TSV."),
+    o.option(
+        "--confidence", type=o.OUTPUT, help="Write each query's recall, and the hits to expect right, to this TSV."
+    ),
     o.option("--export-weights", type=o.OUTPUT, help="Write each query's network weights to this TSV."),
     o.seed,
     o.standard_output,
@@ -41,6 +45,8 @@ def command(
     choice: TermChoice,
     companions: o.Companions,
     top: int,
+    method: str | None,
+    model: o.File | None,
     settings: SolveSettings,
     explain: bool | None,
     confidence: str | None,
@@ -52,8 +58,8 @@ def command(
     """Find genes that belong with a list or a term, or a gene's functions.
 
     With networks: the best new genes for a gene list, for each set of --sets, or for terms (which need --train).
-    The networks are weighted for each query, and more equally the shorter it is. A single query also says how many
-    of its own genes come back when hidden. With scores: each gene's most likely new terms.
+    A term's scores are the probabilities of a default `run`. For a list, the networks are weighted for it, and it is
+    said how many of its own genes come back when hidden. With scores: each gene's most likely new terms.
 
     \b
     Examples:
@@ -67,6 +73,8 @@ def command(
         if sys.stdin.isatty():
             raise UserError("nothing was asked: give --gene, --gene-list, --sets or --term")
         gene_list = InputFile("-", "gene_list")
+    if (method or model) and not choice.terms:
+        raise UserError("--method and --model are for terms")
     first, genes = read.open(files[0], "networks", "scores"), list(dict.fromkeys([*gene, *read.names(gene_list)]))
     if first.kind == "scores":
         if not genes or len(files) > 1 or typed.keys() & {"confidence", "export_weights", "mu"}:
@@ -74,19 +82,25 @@ def command(
                 "scores answer for genes only, with --top, --aspect and --explain. For a term, use `export --term`"
             )
         behind: tuple[Any, Any] = read.behind(first, companions) if explain else (None, None)
-        write.table(output, gp.likely_functions(first.value(), genes, top, choice.aspects, *behind, executor))
+        scores = first.value()
+        train = read.train_behind(first, companions).value() if explain and scores.learned else None
+        write.table(output, gp.likely_functions(scores, genes, top, choice.aspects, *behind, executor, train))
         return
     networks = read.networks(files)
     if not choice.terms:
         bias = gp.bias_of_lists(read.text(gp.read_gene_sets, sets) if sets else {"query": genes}, networks)
+        answer: Any = gp.query(networks, bias, top, settings, executor)
     elif companions.train:
-        bias = gp.label_bias(read.load(companions.train, "annotations"), choice)
+        method = method or ("swsn-albias" if typed.keys() & {"mu", "export_weights"} and not model else None)
+        train = read.load(companions.train, "annotations")
+        answer = gp.query_terms(train, networks, choice, top, method, read.ranker(model), settings, executor)
     else:
         raise UserError("a term's known genes come from the annotations: give --train train.h5")
-    answer, single = gp.query(networks, bias, top, settings, executor), len(bias.terms) == 1
+    single = len(answer.terms) == 1
     if export_weights:
         write.table(export_weights, answer.composite.weight_table)
-    recall = answer.recall(seed, executor) if confidence or (single and not quiet) else None
     if confidence:
-        write.table(confidence, recall)
+        write.table(confidence, answer.recall(seed, executor))
+    if single and not quiet:
+        answer.log_confidence(seed, executor)
     write.table(output, answer.table(single if explain is None else explain, executor))

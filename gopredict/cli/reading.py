@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from gopredict.io.artifacts.store import Stored
     from gopredict.model.annotations import Annotations
     from gopredict.model.networks import Composite, Networks
+    from gopredict.model.ranker import Ranker
     from gopredict.model.records import Records
 
 _TUNED = {"pseudocount", "growth", "mu"}
@@ -70,9 +71,13 @@ class Reader(Inputs):
 
     def later(self, file: InputFile | None) -> Later | None:
         """A truth, as any label format or as an artifact."""
-        if file and is_hdf5(file.path):
-            return self.load(file, "truth", "annotations")
-        return self.optional(gp.read_labels, file)
+        return self.truth(file) if file else None
+
+    def truth(self, file: InputFile) -> Later:
+        return self.load(file, "truth", "annotations") if is_hdf5(file.path) else self.text(gp.read_labels, file)
+
+    def ranker(self, file: InputFile | None) -> Ranker | None:
+        return self.load(file, "ranker") if file else None
 
     def predictions(self, file: InputFile) -> Any:
         """A table is read only when its turn comes."""

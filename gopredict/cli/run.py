@@ -3,7 +3,16 @@ from typing import Any
 import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-from gopredict.settings import DEFAULT_METHOD, METHODS, EvaluationSettings, NetworkSettings, TermChoice, TuningSettings
+from gopredict.settings import (
+    BEST,
+    METHODS,
+    OF_PROPAGATION,
+    PROPAGATION,
+    EvaluationSettings,
+    NetworkSettings,
+    TermChoice,
+    TuningSettings,
+)
 
 
 @declare(
@@ -17,8 +26,9 @@ from gopredict.settings import DEFAULT_METHOD, METHODS, EvaluationSettings, Netw
         "--method",
         METHODS,
         None,
-        "What to run. The options below change its parts.  [default: swsn-albias, weighted by term for a few sets]",
+        "What to run.  [default: learned; swsn-albias outside GO, or with an option from --bias to --tune]",
     ),
+    o.model,
     o.bias,
     o.weighting,
     o.solver,
@@ -30,6 +40,7 @@ from gopredict.settings import DEFAULT_METHOD, METHODS, EvaluationSettings, Netw
     o.cutoffs,
     o.top("New genes for each term in predictions.tsv.", 20),
     o.flag("--report", "Also write report.html."),
+    o.scheduler,
     o.output("Folder for every stage's output."),
 )
 def command(
@@ -43,6 +54,7 @@ def command(
     genes: o.File | None,
     choice: TermChoice,
     method: str | None,
+    model: o.File | None,
     network_settings: NetworkSettings,
     weights: o.File | None,
     tune: bool,
@@ -56,24 +68,26 @@ def command(
 ) -> None:
     """Go from raw files to ranked predictions.
 
-    Chains the stages, and leaves each one's artifact beside scores.h5 and predictions.tsv. With --truth, it also
-    evaluates the scores.
+    Chains the stages, and leaves each one's artifact beside scores.h5 and predictions.tsv. It uses whatever evidence
+    it is given and, with no other source, the annotations' With/From column. With --truth, it also evaluates.
 
     \b
     Example:
       gopredict run --obo go.obo --gaf sgd.gaf.gz --edges ppi.tsv --profiles expression.tsv \\
-        --attributes domains.tsv --aspect BP -o out/
+        --sequences proteins.fasta --reference reference.h5 -o out/
     """
     o.refuse_together(typed, "weighting", "weights")
     o.refuse_together(typed, "tune", "params")
     write.into(output)
-    chosen, gene_list = (METHODS[method] if method else DEFAULT_METHOD).changed(typed), read.names(genes)
+    default = PROPAGATION if typed.keys() & OF_PROPAGATION and not model else BEST
+    chosen, gene_list = (METHODS[method] if method else default).changed(typed), read.names(genes)
     gp.run(
         read.annotations(files, gene_list),
         read.sources(sources),
         chosen,
         choice,
         proteome=read.proteome(proteins),
+        ranker=read.ranker(model),
         genes=gene_list,
         network_settings=network_settings,
         weights=read.optional(gp.read_weights, weights),

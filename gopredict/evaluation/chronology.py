@@ -1,6 +1,7 @@
 """Whether a truth really comes after the annotations that were trained on."""
 
 import logging
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from gopredict.evaluation.ground_truth import rows_for
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import entry_rows, without
 from gopredict.model.dates import in_years, spelled
+from gopredict.model.ranker import Period
+from gopredict.model.species import species_name
 from gopredict.model.truth import Truth
 
 log = logging.getLogger(__name__)
@@ -31,6 +34,26 @@ def check_reference(reference_date: int, train: Annotations, truth: Truth, allow
             f"{spelled(ends)}, so accuracy would be too high. Build it with `date={spelled(ends)}`, or say that this "
             "is meant with `later_reference=`"
         )
+
+
+def history_overlap(history: Sequence[Period], train: Annotations | None, truth: Annotations) -> str:
+    """A sentence, if a ranker learned from the species and the years that it is measured on."""
+    taxon, start = truth.taxon or (train.taxon if train else 0), max(train.latest_date, train.cut) if train else 0
+    dates = truth.date[truth.passes_filter]
+    # A later release repeats the training file's rows. A split's truth holds only hidden ones, of any age.
+    dates = dates[dates > start] if in_years(truth.latest_date) > in_years(start) + _SLACK_IN_YEARS else dates
+    periods = [
+        f"{spelled(one.start)} to {spelled(one.end)}"
+        for one in history
+        if one.taxon == taxon != 0
+        and (((dates > one.start) & (dates <= one.end)).any() or (not truth.latest_date and start < one.end))
+    ]
+    if not periods:
+        return ""
+    return (
+        f"the truth overlaps the history that the ranker learned from ({species_name(taxon)}, {', '.join(periods)}), "
+        "so its accuracy here may be too high"
+    )
 
 
 def check_chronology(train: Annotations, truth: Annotations) -> None:

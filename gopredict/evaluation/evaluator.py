@@ -10,7 +10,7 @@ import pandas as pd
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
 from gopredict.evaluation import entries
-from gopredict.evaluation.chronology import check_chronology, check_reference
+from gopredict.evaluation.chronology import check_chronology, check_reference, history_overlap
 from gopredict.evaluation.entries import Matrix, PredictionTable
 from gopredict.evaluation.ground_truth import GroundTruth, ground_truth, over_all_genes, with_gold_standard
 from gopredict.evaluation.metrics.choice import as_bounds, choose_metrics, for_all_genes, within_reach
@@ -123,6 +123,11 @@ class Evaluator:
             warn_of_terms(ontology, listed, np.isin(listed, gained), "the truth adds no gene to them")
         return found
 
+    def note_history(self, name: str, entry: object) -> None:
+        history = entry.learned.ranker.history if isinstance(entry, Scored) and entry.learned else []
+        if self.truth and (overlap := history_overlap(history, self.known, self.truth.annotations)):
+            log.warning("%s: %s", name, overlap)
+
     def table_of(self, records: Records) -> PredictionTable:
         return PredictionTable.of(records, self.ontology, self.aliases, self.true_genes, bool(self.settings.cafa))
 
@@ -133,6 +138,7 @@ class Evaluator:
             if missing := len(set(self.true_genes).difference(entry.genes)):
                 log.info("%s: %s of the truth's genes are not among the scored genes", name, f"{missing:,}")
         among_all = self.among_all_genes(entry)
+        self.note_history(name, entry)
         # Tables are held in memory anyway, so their aspects can run side by side.
         side_by_side = isinstance(entry, PredictionTable) and not self.settings.bootstrap
         across = self.executor.local if side_by_side else Executor(1)

@@ -79,6 +79,11 @@ class Annotations:
         return dates.latest(self.date[self.passes_filter & (self.date <= self.latest_date)])
 
     @lazy
+    def has_history(self) -> bool:
+        """Whether the labels' dates spread over years, as those of curation do."""
+        return len(np.unique(np.minimum(self.date[self.passes_filter], self.latest_label_date) // 10000)) > 3
+
+    @lazy
     def cited(self) -> str:
         """A checksum of what the rows cite, by which networks that were built from that know their annotations."""
         rows = self.citations.row
@@ -97,18 +102,20 @@ class Annotations:
     def annotated(self) -> Array:
         return row_sizes(self.labels) > 0
 
-    @property
+    @lazy
     def term_sizes(self) -> Array:
         return column_sizes(self.labels)
 
     def matrix(self, rows: Array) -> Sparse:
         return from_pairs(self.gene[rows], self.term[rows], (len(self.genes), len(self.ontology)))
 
-    def over(self, genes: list[str]) -> "Annotations":
-        """The same rows over another list of genes, and only the terms that they and their ancestors need."""
+    def over(self, genes: list[str], also: Array | None = None) -> "Annotations":
+        """The same rows over another list of genes, and only their terms, those in `also`, and the ancestors."""
         places = positions(self.genes, genes)[self.gene]
         kept = self.keeping(places >= 0)
-        used = np.unique(self.ontology.lineage[np.unique(kept.term)].indices)
+        used = np.unique(
+            self.ontology.lineage[np.unique(kept.term) if also is None else np.union1d(kept.term, also)].indices
+        )
         term = np.searchsorted(used, kept.term).astype(np.int32)
         return replace(kept, ontology=self.ontology.subset(used), genes=genes, gene=places[places >= 0], term=term)
 

@@ -123,7 +123,9 @@ class Homology:
         """The paralogues and the homologues, with the genes numbered as in another list."""
         places, others = positions(self.genes, genes), len(self.reference.genes) if self.reference else 0
         paralogues = self.paralogues.moved(places, places)
-        homologues = self.homologues.moved(places, np.arange(others, dtype=np.int32))
+        homologues = (
+            self.homologues.moved(places, np.arange(others, dtype=np.int32)) if others else paralogues.take(places[:0])
+        )
         return paralogues.take(paralogues.query != paralogues.target), homologues
 
 

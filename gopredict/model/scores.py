@@ -9,6 +9,7 @@ import numpy as np
 from gopredict.errors import UserError
 from gopredict.model.arrays import Array
 from gopredict.model.bias import Bias, Labels
+from gopredict.model.ranker import Learned
 from gopredict.settings import SolveSettings
 
 _BLOCK_BYTES = 16 * 2**20
@@ -80,6 +81,7 @@ class Scored:
     settings: SolveSettings | None = None
     effort: Effort = field(default_factory=Effort)
     reference_date: int = 0
+    learned: Learned | None = None
 
     @property
     def bias(self) -> Bias:

@@ -7,10 +7,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gopredict.errors import UserError
+from gopredict.evidence.others import cut_like
 from gopredict.genes.terms import listed_terms, warn_of_terms
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, Sparse, compact, pattern, pick, positions, selection, without
+from gopredict.model.arrays import Array, Sparse, column_sizes, compact, pattern, pick, positions, selection, without
 from gopredict.model.bias import Bias
+from gopredict.model.reference import Reference
 from gopredict.model.truth import Truth
 from gopredict.settings import BiasSettings, TermChoice
 
@@ -20,32 +22,36 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def choose_terms(train: Annotations, choice: TermChoice) -> Array:
+def choose_terms(train: Annotations, choice: TermChoice, reference: Reference | None = None) -> Array:
     """Terms are chosen by their training size, never by any truth."""
     ontology, sizes = train.ontology, train.term_sizes
     in_aspect = ontology.in_aspects(choice.aspects)
+    known = sizes > 0
+    if reference and (choice.terms or not choice.min_size):
+        known |= column_sizes(cut_like(reference, train).labels(ontology)) > 0
+    elif not choice.min_size:
+        log.info("with no reference, a term needs a known gene, whatever `min_size=` says")
     if not choice.terms:
-        terms = np.flatnonzero(in_aspect & (sizes >= max(1, choice.min_size)) & (sizes <= choice.max_size))
+        terms = np.flatnonzero(in_aspect & known & (sizes >= choice.min_size) & (sizes <= choice.largest))
         if not len(terms):
             raise UserError(
-                f"no term has {choice.min_size} to {choice.max_size} genes (the largest has "
+                f"no term has {choice.min_size} to {choice.largest} genes (the largest has "
                 f"{sizes[in_aspect].max(initial=0)}): change `min_size=`, `max_size=` or `aspects=`"
             )
         return terms
     found = listed_terms(ontology, choice.terms)
-    usable = in_aspect[found] & (sizes[found] > 0)
+    usable = in_aspect[found] & known[found]
     warn_of_terms(ontology, found, usable, "a term needs a known gene, must not be a root, and must be in `aspects=`")
     return found[usable]
 
 
 def log_size_limits(train: Annotations, choice: TermChoice) -> None:
     sizes = train.term_sizes[train.ontology.in_aspects(choice.aspects) & (train.term_sizes > 0)]
-    small, large = (sizes < choice.min_size).sum(), (sizes > choice.max_size).sum()
-    if not choice.terms and small + large:
-        log.info(
-            "  left out %s terms with fewer than %d genes (`min_size=`) and %s with more than %d (`max_size=`)",
-            *(f"{small:,}", choice.min_size, f"{large:,}", choice.max_size),
-        )
+    small, large = (sizes < choice.min_size).sum(), (sizes > choice.largest).sum()
+    limits = [f"{small:,} terms with fewer than {choice.min_size} genes (`min_size=`)"] * bool(small)
+    limits += [f"{large:,} terms with more than {choice.largest} genes (`max_size=`)"] * bool(large)
+    if not choice.terms and limits:
+        log.info("  left out %s", " and ".join(limits))
 
 
 def label_bias(
@@ -53,6 +59,7 @@ def label_bias(
     choice: TermChoice | None = None,
     settings: BiasSettings | None = None,
     oracle: "Later | None" = None,
+    reference: Reference | None = None,
 ) -> Bias:
     """Choose the terms to predict, and the rules for their priors and negatives.
 
@@ -61,13 +68,14 @@ def label_bias(
         choice: The terms; by default all of 3 to 300 genes.
         settings: The rules.
         oracle: Later annotations, which only the negatives of that name may see.
+        reference: That of the networks, for terms that the organism lacks.
     """
     seen = None
     if oracle:
         from gopredict.genes.annotate import as_truth
 
         seen = (oracle if isinstance(oracle, Truth) else as_truth(oracle, train.ontology, train.aliases)).annotations
-    terms = choose_terms(train, choice := choice or TermChoice())
+    terms = choose_terms(train, choice := choice or TermChoice(), reference)
     log.info("%s terms to predict, from %s annotated genes", f"{len(terms):,}", f"{train.annotated.sum():,}")
     log_size_limits(train, choice)
     return bias_for_terms(train, terms, settings or BiasSettings(), seen)

@@ -1,75 +1,81 @@
-"""The rerank stage: fit a ranker, and apply one."""
+"""The rerank stage: a ranker's probabilities for all genes, block of terms by block."""
 
 import logging
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from gopredict.compute.budget import require_memory
 from gopredict.compute.executor import Executor
+from gopredict.compute.job import Job
 from gopredict.compute.panels import panel_slices
 from gopredict.errors import UserError
 from gopredict.evidence.joining import joined
+from gopredict.evidence.networks import for_annotations
+from gopredict.evidence.others import reference_date
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, Sparse, entry_rows, row_of, row_sizes
+from gopredict.model.arrays import Array, Sparse, compact, positions, row_sizes
 from gopredict.model.bias import Bias
-from gopredict.model.evidence import ELECTRONIC
 from gopredict.model.networks import Composite, Networks
-from gopredict.model.scores import Scores
-from gopredict.propagation.combine import combine
-from gopredict.ranker.boosting import require_lightgbm
+from gopredict.model.ranker import Learned, Ranker
+from gopredict.model.scores import RowStream, Scores
+from gopredict.ranker.consistency import capped_by_parents
 from gopredict.ranker.features import BYTES_PER_GENE, Features
-from gopredict.ranker.model import Model, Ranker
-from gopredict.ranker.side import Context, TrainingSide
-from gopredict.ranker.training_sets import training_sets
-from gopredict.settings import LearningSettings, SolveSettings, TermChoice
+from gopredict.ranker.prediction import probabilities
+from gopredict.ranker.shipped import is_gene_ontology, shipped_ranker
+from gopredict.ranker.side import Genome, TrainingSide
+from gopredict.settings import LARGEST_SPECIFIC_TERM, BiasSettings, LearningSettings, SolveSettings
 
 log = logging.getLogger(__name__)
+# Only a known pair gets 1.
+_SUREST = np.float32(0.999)
 
 
-def fit_ranker(
-    train: Annotations,
-    networks: Networks,
-    bias: Bias,
-    composite: Composite,
-    solving: SolveSettings | None = None,
-    settings: LearningSettings | None = None,
-    executor: Executor | None = None,
-) -> Ranker:
-    """Learn, from annotations hidden inside `train`, a ranker that `save` stores and `rerank` applies to any genome.
+@dataclass(frozen=True)
+class RankedBlock:
+    """Terms x genes, before any is capped by its parents."""
 
-    Args:
-        train: The annotations.
-        networks: From `build_networks`.
-        bias: From `label_bias`. There is a model for each aspect of its terms.
-        composite: From `combine`.
-        solving: The mu of the propagation that is one of the features.
-        settings: Whether IEA rows are evidence, and the seed.
-        executor: Threads and memory.
-    """
-    settings, executor = settings or LearningSettings(), executor or Executor()
-    iea = settings.iea and bool(train.with_evidence(ELECTRONIC).any())
-    require_lightgbm()
-    context, train, terms = _prepared(train, networks, bias, composite, solving, iea, executor)
-    models = []
-    for code in np.unique(train.ontology.aspects[terms]):
-        sizes, aspect = (
-            train.term_sizes[terms[train.ontology.aspects[terms] == code]],
-            train.ontology.aspect_names[code],
+    scores: Array
+
+
+@dataclass(frozen=True)
+class RankingAssembler:
+    """The units' rows are the predicted terms and their ancestors. `parents` links them, and `wanted` has the row of
+    each predicted term."""
+
+    labels: Bias
+    learned: Learned
+    settings: SolveSettings
+    reference_date: int
+    parents: Sparse
+    wanted: Array
+
+    def assemble(self, results: Iterator[RankedBlock]) -> Scores:
+        bias, rows = self.labels, capped_by_parents((block.scores for block in results), self.parents, self.wanted)
+        note = (
+            f"the probability that the gene gains the term {self.learned.ranker.event}, given that it gains some "
+            f"specific term (of at most {LARGEST_SPECIFIC_TERM} genes) in that aspect"
         )
-        # It learns from all terms of the usual sizes, however few are to be predicted.
-        choice = TermChoice((aspect,), min(TermChoice.min_size, sizes.min()), max(TermChoice.max_size, sizes.max()))
-        models.append(
-            Model.fit(aspect, training_sets(context, train, choice, settings.seed, executor), settings.seed, executor)
+        log.info("a score is %s", note)
+        return Scores(
+            RowStream((len(bias.terms), len(bias.genes)), rows),
+            genes=bias.genes,
+            terms=bias.term_ids,
+            labels=bias,
+            scorer="learned",
+            note=note,
+            settings=self.settings,
+            reference_date=self.reference_date,
+            learned=self.learned,
         )
-    return Ranker(models, iea)
 
 
 def rerank(
     train: Annotations,
     networks: Networks,
     bias: Bias,
-    composite: Composite,
+    composite: Composite | None = None,
     solving: SolveSettings | None = None,
     settings: LearningSettings | None = None,
     executor: Executor | None = None,
@@ -81,81 +87,91 @@ def rerank(
         train: The annotations.
         networks: From `build_networks`.
         bias: From `label_bias`.
-        composite: From `combine`.
+        composite: From `combine`. Its weights count only if they were given or are `sw` or `equal`.
         solving: The mu of the propagation that is one of the features.
-        settings: For `fit_ranker`.
+        settings: Whether IEA rows are evidence, and the seed of any self-training.
         executor: Threads and memory.
-        ranker: From `fit_ranker` or `load`, perhaps of another genome. By default one is fitted on `train`.
+        ranker: From `train_ranker` or `load`. By default the shipped one or, outside the Gene Ontology, one that
+            learns from annotations hidden inside `train`.
     """
     executor = executor or Executor()
-    networks, bias = joined(networks, bias)
-    require_memory(8 * len(bias.terms) * len(bias.genes), executor.memory, "the learned ranker", "predict fewer terms")
-    ranker = ranker or fit_ranker(train, networks, bias, composite, solving, settings, executor)
-    context, train, terms = _prepared(train, networks, bias, composite, solving, ranker.iea, executor)
-    scores, events = np.empty((len(terms), len(bias.genes)), np.float32), {}
-    for code in np.unique(train.ontology.aspects[terms]):
-        rows, model = (
-            np.flatnonzero(train.ontology.aspects[terms] == code),
-            ranker.of_aspect(train.ontology.aspect_names[code]),
-        )
-        work = partial(
-            model.probabilities, Features(TrainingSide(context, train, terms[rows], train.latest_label_date))
-        )
-        blocks, events[model.aspect] = panel_slices(len(rows)), model.event
-        for block, panel in zip(
-            blocks, executor.local.map(work, blocks, "reranking", BYTES_PER_GENE * len(bias.genes))
-        ):
-            scores[rows[block]] = panel[:, : block.stop - block.start].T
-    for pairs, value in ((bias.denied, 0), (bias.positives, 1)):
-        scores[entry_rows(pairs), pairs.indices] = value
-    make_consistent(scores, bias.ontology.lineage[bias.terms][:, bias.terms])
-    when = model.event if len(set(events.values())) == 1 else "; ".join(map(": ".join, events.items()))
-    note = (
-        f"the probability that the gene gains the term, given that it gains some predicted term of that aspect ({when})"
-    )
-    log.info("a score is %s", note)
-    return Scores(
-        scores, genes=bias.genes, terms=bias.term_ids, labels=bias, scorer="learned", note=note, settings=solving
-    )
+    return ranking_job(train, networks, bias, composite, solving, settings, executor, ranker).run(executor).collected()
 
 
-def _prepared(
+def ranking_job(
     train: Annotations,
     networks: Networks,
     bias: Bias,
-    composite: Composite,
+    composite: Composite | None,
     solving: SolveSettings | None,
-    iea: bool,
+    settings: LearningSettings | None,
     executor: Executor,
-) -> tuple[Context, Annotations, Array]:
-    """With the annotations over the networks' genes, and the places of the bias's terms among theirs."""
+    ranker: Ranker | None,
+) -> Job:
     if bias.settings.negatives == "oracle":
         raise UserError("the learned ranker cannot use oracle negatives, which have seen the truth")
-    networks, bias = joined(networks, bias)
-    # The features need one network for all terms.
-    composite = combine(networks, bias, "swsn", executor) if composite.terms else composite
-    train = (train if iea else train.keeping(train.passes_filter | ~train.with_evidence(ELECTRONIC))).over(bias.genes)
-    terms = train.ontology.locate(bias.term_ids)
-    if (
-        (terms < 0).any()
-        or (train.labels.T.tocsr()[terms] != bias.positives).nnz
-        or composite.networks.genes != bias.genes
-    ):
+    settings, solving = settings or LearningSettings(), solving or SolveSettings()
+    networks, bias = joined(for_annotations(networks, train, executor), replace(bias, cited=train.cited))
+    weights = {}
+    if composite and composite.method != "swsn" and not composite.terms:
+        weights = dict(zip(composite.network_names, composite.weights[0].tolist()))
+    prepare = partial(genome_for, networks, settings.iea, weights, bias.settings, solving, executor)
+    genome = prepare(train)
+    ontology = genome.train.ontology
+    terms = ontology.locate(bias.term_ids)
+    if (terms < 0).any() or (genome.curated.members[terms] != bias.positives).nnz:
         raise UserError("the scores were not made from these annotations and networks")
-    mu = (solving or SolveSettings()).mu
-    return Context.of(train.ontology, networks, composite, bias.settings, mu, iea), train, terms
+    aspects = sorted(set(ontology.aspect_of(terms)))
+    if ranker is None and is_gene_ontology(ontology):
+        ranker = shipped_ranker()
+    elif ranker is None:
+        from gopredict.ranker.self_training import self_trained
+
+        log.info("the shipped ranker knows only the Gene Ontology, so one learns from annotations hidden in these")
+        ranker = self_trained(train, prepare, aspects, settings.seed, executor)
+    for aspect in aspects:
+        ranker.curve(aspect)
+    # A term has more ancestors than any of its parents, so this order puts it after them.
+    rows = np.union1d(terms, ontology.ancestors[terms].indices)
+    rows = rows[np.lexsort((row_sizes(ontology.lineage)[rows], ontology.aspects[rows]))]
+    features = features_by_aspect(genome, rows, executor)
+    units = [(aspect, block) for aspect, own in features.items() for block in panel_slices(len(own.terms))]
+    assembler = RankingAssembler(
+        bias,
+        Learned(ranker, settings.iea, weights),
+        solving,
+        reference_date(networks.reference, train),
+        compact(ontology.parents[rows][:, rows]),
+        positions(terms.tolist(), rows.tolist()),
+    )
+    return Job("ranking", partial(_rank, ranker, features), units, assembler, BYTES_PER_GENE * len(bias.genes))
 
 
-def make_consistent(scores: Array, lineage: Sparse) -> None:
-    """No term keeps a higher score than an ancestor. Row t of `lineage` marks t and its ancestors.
+def genome_for(
+    networks: Networks,
+    iea: bool,
+    weights: dict[str, float],
+    labelling: BiasSettings,
+    solving: SolveSettings,
+    executor: Executor,
+    train: Annotations,
+) -> Genome:
+    return replace(Genome.of(train, networks, iea, executor), weights=weights, labelling=labelling, mu=solving.mu)
 
-    Raising ancestors to their descendants would do, and so would lowering the descendants. The mean of both does
-    too, and leans neither way.
-    """
-    raised = scores.copy()
-    for term in np.argsort(-row_sizes(lineage), kind="stable"):
-        for ancestor in row_of(lineage, term):
-            np.maximum(raised[ancestor], raised[term], out=raised[ancestor])
-            np.minimum(scores[term], scores[ancestor], out=scores[term])
-    scores += raised
-    scores /= 2
+
+def features_by_aspect(genome: Genome, terms: Array, executor: Executor) -> dict[str, Features]:
+    ontology = genome.train.ontology
+    return {
+        ontology.aspect_names[code]: Features(
+            TrainingSide(genome, code, executor), terms[ontology.aspects[terms] == code]
+        )
+        for code in np.unique(ontology.aspects[terms]).tolist()
+    }
+
+
+def _rank(ranker: Ranker, features: dict[str, Features], unit: tuple[str, slice]) -> RankedBlock:
+    panels = features[unit[0]].of_block(unit[1])
+    scores, block = np.minimum(probabilities(ranker, unit[0], panels), _SUREST), panels.block
+    scores[block.entries(block.bias.denied)] = 0
+    scores[block.positives] = 1
+    return RankedBlock(np.ascontiguousarray(scores[:, : len(block.own)].T, np.float32))

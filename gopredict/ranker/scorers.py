@@ -4,6 +4,7 @@ from gopredict.compute.executor import Executor
 from gopredict.model.annotations import Annotations
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite, Networks
+from gopredict.model.ranker import Ranker
 from gopredict.model.scores import Scores
 from gopredict.propagation.baselines import baseline_job
 from gopredict.propagation.solve import solve_job
@@ -12,13 +13,21 @@ from gopredict.settings import Method
 
 
 def score_with(
-    method: Method, train: Annotations, networks: Networks, bias: Bias, composite: Composite, executor: Executor
+    method: Method,
+    train: Annotations,
+    networks: Networks,
+    bias: Bias,
+    composite: Composite,
+    executor: Executor,
+    ranker: Ranker | None = None,
 ) -> Scores:
     """The scores may be streamed: save them, or call `collected()`."""
     if method.scorer == "learned":
-        from gopredict.ranker.rerank import rerank
+        from gopredict.ranker.rerank import ranking_job
 
-        return rerank(train, networks, bias, composite, method.solve, method.learning, executor)
+        return ranking_job(train, networks, bias, composite, method.solve, method.learning, executor, ranker).run(
+            executor
+        )
     if method.scorer == "logistic":
         from gopredict.propagation.logistic import logistic_job
 

@@ -1,110 +1,108 @@
-"""Training examples: hide annotations, work the features out from the rest, and see which pairs come back."""
+"""Training examples: pairs of the genes that gained a specific term, with their features from before."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from gopredict.compute.executor import Executor
-from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import panel_slices
-from gopredict.errors import UserError
-from gopredict.evaluation.ground_truth import GroundTruth, ground_truth
-from gopredict.evaluation.splits import Split, divide, row_groups, wipe, years_before_latest
+from gopredict.evaluation.ground_truth import ground_truth, rows_for
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, mask_of, positions
-from gopredict.model.evidence import ELECTRONIC, TRUTH_EVIDENCE
+from gopredict.model.arrays import Array, Sparse, column_sizes, compact, positions, ratio, without
 from gopredict.model.truth import Truth
-from gopredict.propagation.label_bias import choose_terms
 from gopredict.ranker.features import BYTES_PER_GENE, Features
-from gopredict.ranker.side import Context, TrainingSide
-from gopredict.settings import TermChoice
+from gopredict.ranker.side import Genome, TrainingSide
+from gopredict.settings import LARGEST_SPECIFIC_TERM, TermChoice
 
-# The first cut that the dates allow is the one that probabilities are calibrated on.
-_YEARS_BACK = (4, 2, 6)
-_MASKED, _WIPED = 0.2, 0.1
-_MOST_TERMS = 1500
-_LEAST_GENES_IN_A_CUT = 30
 # Wrong pairs are kept with a probability that grows with these features, so that the plausible ones are well covered.
-_PLAUSIBLE = ("linear score, scaled", "support in 2 steps, scaled", "mean name, scaled", "IEA best leaf, scaled")
-_LEAST_PROBABILITY, _MOST_WRONG_PAIRS = 0.01, 300_000
+_PLAUSIBLE = (
+    *("linear score", "support in 2 steps", "mean name", "best cosine", "IEA best leaf", "IEA best term"),
+    *("close homologues", "best transferred term", "description like the term's genes"),
+)
+_PLAUSIBLE_PAIRS, _OTHER_PAIRS, _MOST_GAINS = 27, 9, 30
+# Most terms gain no gene, and the rarest and the broadest are seldom asked for, so only a share of each is used.
+_IDLE_SHARE, _UNUSUAL_SHARE, _FEW_TERMS = 0.25, 0.4, 500
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Sampled pairs of the genes that gained a term. `X` is pairs x `features`, and `y` marks the pairs gained.
+    """`X` is pairs x `features`, and `y` marks the pairs gained. A wrong pair was kept with its `sampling_probability`.
+    Apart from that, a pair stands for `multiplicity` pairs, and counts in learning with its `weight`.
 
-    `event` says in words what a gain is, and `dated` that it is one in time. A wrong pair was kept with its
-    `sampling_probability`.
+    Sets of one `group` are held out together when the ranker is calibrated.
     """
 
-    event: str
-    dated: bool
+    aspect: str
     features: list[str]
     X: Array
     y: Array
     sampling_probability: Array
+    multiplicity: Array
+    weight: Array
     genes: Array
     terms: Array
+    group: int = 0
+    calibrates: bool = True
 
 
 def training_sets(
-    context: Context, train: Annotations, choice: TermChoice, seed: int, executor: Executor
+    genome: Genome,
+    train: Annotations,
+    truth: Truth,
+    share: float,
+    seed: list[int],
+    executor: Executor,
+    aspects: Sequence[str] = (),
 ) -> list[TrainingSet]:
-    """Date cuts come first. A split that leaves nothing on one side is passed over."""
-    found = []
-    for number, (event, hide, dated) in enumerate(_ways_to_hide(train, seed)):
-        questions = None
-        with suppress(UserError):
-            view, truth = hide()
-            terms = choose_terms(view, choice)
-            questions = ground_truth(truth, view.ontology, mask_of(terms, len(view.ontology)), view)
-        if questions and questions.true.nnz and (len(questions.genes) >= _LEAST_GENES_IN_A_CUT or not dated):
-            terms = np.sort(np.random.default_rng([seed, number]).permutation(terms)[:_MOST_TERMS])
-            features = Features(TrainingSide(context, view, terms, view.latest_label_date))
-            work = partial(_sample, features, questions, positions(questions.genes, view.genes), [seed, number])
-            names, *parts = zip(
-                *executor.local.map(work, panel_slices(len(terms)), "examples", BYTES_PER_GENE * len(view.genes))
-            )
-            found.append(TrainingSet(event, dated, names[0], *map(np.concatenate, parts)))
+    """One for each aspect in which genes gained a term, from a `share` of its terms. `train` has the whole ontology."""
+    ontology, own, found = genome.train.ontology, genome.train, []
+    gained = compact(without(rows_for(truth.annotations.labels, truth.annotations, own.genes, ontology), own.labels))
+    sizes, specific = own.term_sizes, ~train.ontology.roots & (train.term_sizes <= LARGEST_SPECIFIC_TERM)
+    possible = (sizes > 0) | (genome.foreign.sizes[:, 0] > 0 if genome.foreign else False)
+    for code, aspect in enumerate(ontology.aspect_names):
+        in_aspect, candidates = train.ontology.aspects == code, possible & (ontology.aspects == code)
+        scope = in_aspect & specific if (in_aspect & specific).any() else in_aspect
+        genes = positions(
+            ground_truth(Truth(truth.annotations), train.ontology, scope, train, own.genes).genes, own.genes
+        )
+        gains = column_sizes(gained[genes])
+        usual = (sizes >= TermChoice.min_size) & (sizes <= LARGEST_SPECIFIC_TERM)
+        idle = np.where((gains > 0) | (candidates.sum() < _FEW_TERMS), 1, _IDLE_SHARE)
+        chances = idle * np.where(usual | (candidates.sum() < _FEW_TERMS), 1, _UNUSUAL_SHARE)
+        terms = np.flatnonzero(candidates & (np.random.default_rng([*seed, code]).random(len(sizes)) < share * chances))
+        if not gains[terms].any() or aspect not in (aspects or [aspect]):
+            continue
+        # Of a term that gains very many genes, only some genes are used.
+        used = np.minimum(1, _MOST_GAINS / np.maximum(gains, 1))
+        features = Features(TrainingSide(genome, code, executor), terms)
+        work = partial(_sample, features, compact(gained.T), genes, used, [*seed, code])
+        blocks = executor.local.map(work, panel_slices(len(terms)), "examples", BYTES_PER_GENE * len(own.genes))
+        names, *parts = zip(*blocks)
+        X, y, probability, rows, columns = map(np.concatenate, parts)
+        # Accuracy is a mean over terms, so those that gain many genes must not drown the rest.
+        multiplicity, weight = 1 / (chances * used), np.maximum(gains, 1) ** -0.4 / (idle * used)
+        found.append(
+            TrainingSet(aspect, names[0], X, y, probability, multiplicity[columns], weight[columns], rows, columns)
+        )
     return found
 
 
-def _ways_to_hide(train: Annotations, seed: int) -> Iterator[tuple[str, Callable[[], Split], bool]]:
-    random = np.random.default_rng(seed)
-    # IEA rows are made afresh for each release, so their dates say nothing; they stay as evidence.
-    hideable = train.passes_filter | ~train.with_evidence(ELECTRONIC)
-    dated = len(np.unique(np.minimum(train.date[train.passes_filter], train.latest_label_date) // 10000)) > 3
-
-    def hiding(rows: Array) -> Split:
-        view, truth = divide(train, rows & hideable)
-        return view, Truth(replace(truth.annotations, accepted=TRUTH_EVIDENCE)) if dated else truth
-
-    for years in _YEARS_BACK if dated else ():
-        late = (train.date > years_before_latest(train, years)) & (train.date <= train.latest_date)
-        yield f"within {years} years, by experimental evidence", partial(hiding, late), True
-    # What one day added to a gene is usually what one paper found.
-    for by in (train.term, train.date) if dated else (train.term,) * 3:
-        groups = row_groups(train, by)
-        masked = (random.random(groups.max() + 1) < _MASKED)[groups]
-        yield "when a hidden fifth of the annotations is restored", partial(hiding, masked), False
-    genes = random.permutation(np.flatnonzero(train.annotated))
-    yield "when its wiped annotations are restored", partial(wipe, train, genes[: round(_WIPED * len(genes))]), False
-
-
-def _sample(features: Features, questions: GroundTruth, genes: Array, seed: list[int], block: slice) -> tuple[Any, ...]:
-    terms, named, size = features.side.terms[block], features.of_block(block), len(features.side.train.genes)
-    y, known = (matrix[:, terms].toarray() > 0 for matrix in (questions.true, questions.known))
-    prominence = np.max([named[name][genes, : len(terms)] ** 2 for name in _PLAUSIBLE if name in named], axis=0)
-    probability = np.clip(0.02 * size * prominence, _LEAST_PROBABILITY, 1)
-    # About 5% of the pairs pass; where that is too many, all probabilities shrink alike.
-    probability *= min(1, _MOST_WRONG_PAIRS / (0.05 * len(genes) * len(features.side.terms)))
-    rows, columns = np.nonzero(
-        ~known & (y | (np.random.default_rng([*seed, block.start]).random(y.shape) < probability))
-    )
-    values = [np.broadcast_to(panel, (size, WIDTH))[genes[rows], columns] for panel in named.values()]
-    X = np.stack(values, 1, dtype=np.float32)
-    return list(named), X, y[rows, columns], probability[rows, columns], genes[rows], terms[columns]
+def _sample(
+    features: Features, gained: Sparse, genes: Array, used: Array, seed: list[int], block: slice
+) -> tuple[Any, ...]:
+    panels, terms = features.of_block(block), features.terms[block]
+    y, unknown = gained[terms][:, genes].toarray().T > 0, panels.block.known[genes, : len(terms)] == 0
+    squares = [
+        unknown * panels.columns[name].values[genes, : len(terms)] ** 2 for name in _PLAUSIBLE if name in panels.columns
+    ]
+    prominence = np.mean([ratio(own, own.sum(axis=0)) for own in squares], axis=0)
+    # A large term gains more genes, and needs more wrong pairs beside them.
+    more = np.minimum(1 + panels.block.sizes[0, : len(terms)] / 100, 6)
+    probability = np.minimum(more * (_PLAUSIBLE_PAIRS * prominence + _OTHER_PAIRS / len(genes)), 1)
+    draws = np.random.default_rng([*seed, block.start]).random((2, *y.shape))
+    rows, columns = np.nonzero(unknown & (draws[0] < used[terms]) & (y | (draws[1] < probability)))
+    X = panels.of_pairs(names := list(panels.columns), genes[rows], columns).T
+    return names, X, y[rows, columns], probability[rows, columns].astype(np.float32), genes[rows], terms[columns]

@@ -1,8 +1,8 @@
-"""A score split exactly into its parts.
+"""A score split exactly into its parts. For the learned ranker, see `ranker.reasons`.
 
-A gene's row of the linear system says that its score is its own bias plus its neighbours' scores, each with a
-weight. That splits the score into `own` and support, and the support by network and by neighbour. Its row of the
-inverse splits the same support by the genes whose labels it started from.
+Under propagation, a gene's row of the linear system says that its score is its own bias plus its neighbours' scores,
+each with a weight. That splits the score into `own` and support, and the support by network. Its row of the inverse
+splits the same support by the genes whose labels it started from.
 """
 
 import logging
@@ -12,18 +12,20 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from gopredict.compute.executor import Executor
 from gopredict.compute.panels import panel_slices
 from gopredict.errors import UserError
 from gopredict.evidence.joining import joined
+from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import (
     Array,
     Sparse,
     compact,
     entry_rows,
     largest_of_rows,
+    pick,
     positions,
     ratio,
     row_sizes,
@@ -32,16 +34,16 @@ from gopredict.model.arrays import (
 from gopredict.model.bias import Bias
 from gopredict.model.lazy import lazy
 from gopredict.model.networks import Composite, Networks
-from gopredict.model.scores import Scored
+from gopredict.model.scores import Scored, Scores
 from gopredict.propagation.priors import leaf_parts, targets
 from gopredict.propagation.propagator import Propagator
 from gopredict.propagation.term_panel import TermPanel
+from gopredict.ranker.reasons import KINDS, Reasons, reasons_for
 from gopredict.settings import SolveSettings
 
 log = logging.getLogger(__name__)
 
-NEIGHBOURS_KEPT = 8
-Part = tuple[Array, Array, Sparse, Array, Sparse]
+Part = tuple[Array, Array, Sparse, Array]
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,13 @@ class Explanation:
     """A row for each hit. score = own + the sum of `networks` = own + the sum of `known` + `other_priors`.
 
     `annotations` (hits x the bias's terms) splits `own`, where that is an annotated gene's ALBias prior.
-    `known` is hits x genes, and so is `neighbours`, which has only the largest parts of the support.
+    `known` is hits x genes.
     """
 
     score: Array
     own: Array
     annotations: Sparse
     networks: Array
-    neighbours: Sparse
     known: Sparse
     bias: Bias
     network_names: list[str]
@@ -65,6 +66,23 @@ class Explanation:
     def other_priors(self) -> Array:
         """What the priors of genes that are not known to have the term add."""
         return np.maximum(self.score - self.own - self.known.sum(axis=1), 0)
+
+    def reasons(self) -> Reasons:
+        """The same in the learned ranker's terms, for pages."""
+        parts, texts = np.zeros((len(self.score), len(KINDS))), np.full((len(self.score), len(KINDS)), "", object)
+        own, links = KINDS.index("annotations"), KINDS.index("networks")
+        parts[:, own], parts[:, links] = self.own, self.score - self.own
+
+        def leading(matrix: Sparse, names: list[str], count: int) -> list[str]:
+            best = largest_of_rows(matrix, count)
+            return [", ".join(pick(names, row)) for row in np.split(best.indices, best.indptr[1:-1])]
+
+        texts[:, own] = [term and f"has {term}" for term in leading(self.annotations, self.bias.ontology.names, 1)]
+        routes = zip(leading(self.known, self.bias.genes, 3), leading(compact(self.networks), self.network_names, 1))
+        texts[:, links] = [
+            genes and network and f"is close to {genes}, mostly in {network}" for genes, network in routes
+        ]
+        return Reasons(self.score, parts, texts)
 
     def columns(self, count: int = 3) -> dict[str, Any]:
         """Amounts, and the leading parts of each as shares of the score."""
@@ -112,13 +130,12 @@ class Explainer:
         found = executor.local.map(
             partial(self._by_route, terms, genes), blocks, "explaining", 1000 * len(self.bias.genes)
         )
-        scores, own, annotations, networks, neighbours = zip(*found)
+        scores, own, annotations, networks = zip(*found)
         return Explanation(
             np.concatenate(scores),
             np.concatenate(own),
             vstack(annotations, "csr"),
             np.concatenate(networks),
-            vstack(neighbours, "csr"),
             self._by_source(terms, genes, executor),
             self.bias,
             self.networks.names,
@@ -149,12 +166,11 @@ class Explainer:
         )
         mu = self.propagator.settings.mu
         strengths = self.composite.weights[rows] * ((1 - mu) / mu * shares * self._scales[genes])[:, None]
-        by_network, support = [], csr_array((len(genes), len(scores)))
+        by_network = []
         for layer, strength in zip(self._layers, strengths.T):
             links = scaled(layer[genes], strength, self._scales)
             links.data *= scores[links.indices, columns[entry_rows(links)]]
             by_network.append(links.sum(axis=1))
-            support = support + links
         own = shares * biases[genes, columns]
         annotations = scaled(leaf_parts(panel, genes, columns), shares * (own > 0))
         return (
@@ -162,7 +178,6 @@ class Explainer:
             own,
             annotations,
             np.column_stack(by_network),
-            largest_of_rows(support, NEIGHBOURS_KEPT),
         )
 
     def _by_source(self, terms: Array, genes: Array, executor: Executor) -> Sparse:
@@ -193,26 +208,34 @@ def explain(
     terms: Sequence[str],
     genes: Sequence[str],
     executor: Executor | None = None,
+    train: Annotations | None = None,
 ) -> dict[str, Any]:
-    """Split the propagation score of gene-term pairs into the gene's own prior and what its neighbours give.
+    """Split the scores of gene-term pairs: learned ones among the kinds of evidence, and propagated ones into the
+    gene's own prior and what its neighbours give.
 
     Args:
-        scores: The scores that the pairs are from. If they are not of propagation, a column has the score explained.
+        scores: The scores that the pairs are from. For a baseline's, a column has the propagation score explained.
         networks: Those that the scores were made from.
         composite: The same.
         terms: The id of each pair's term.
         genes: Each pair's gene, as the scores name it.
         executor: Threads and memory.
+        train: The annotations that learned scores were made from.
 
     Returns:
-        Columns by name, with a row for each pair: the amounts, and the leading annotations, genes and networks.
+        Columns by name, with a row for each pair: the amounts, and what stands behind them.
     """
-    explainer = Explainer.of(networks, composite, scores.bias, scores.settings)
-    rows, columns = positions(terms, scores.terms), positions(genes, explainer.bias.genes)
+    rows, columns, executor = positions(terms, scores.terms), positions(genes, scores.genes), executor or Executor()
     if len(rows) != len(columns) or not len(rows) or min(rows.min(), columns.min()) < 0:
         raise UserError("give one of the scores' terms and one of their genes for each pair to explain")
-    order = np.argsort(rows, kind="stable")
-    parts, table = explainer.explain(rows[order], columns[order], executor or Executor()), {}
+    if scores.learned and isinstance(scores, Scores):
+        if train is None:
+            raise UserError("learned scores are explained from the annotations that they were made from: give `train=`")
+        distinct, of_pair = np.unique(rows, return_inverse=True)
+        shown = scores.scores[distinct][of_pair, columns]
+        return reasons_for(scores, train, networks, rows, columns, shown, executor).columns()
+    explainer, order = Explainer.of(networks, composite, scores.bias, scores.settings), np.argsort(rows, kind="stable")
+    parts, table = explainer.explain(rows[order], positions(genes, explainer.bias.genes)[order], executor), {}
     if scores.scorer != "propagation":
         log.warning("the parts explain the column propagation_score, not the %s score that ranks", scores.scorer)
         table["propagation_score"] = parts.score.astype(np.float32)

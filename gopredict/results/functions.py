@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gopredict.compute.executor import Executor
+from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import row_of
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Scores, columns_of
@@ -24,6 +25,7 @@ def likely_functions(
     networks: Networks | None = None,
     composite: Composite | None = None,
     executor: Executor | None = None,
+    train: Annotations | None = None,
 ) -> dict[str, Any]:
     """Each gene's most likely new terms, of which none is an ancestor of another.
 
@@ -35,6 +37,7 @@ def likely_functions(
         networks: With `composite`, what the scores were made from. Each hit is then explained.
         composite: See `networks`.
         executor: Threads and memory.
+        train: The annotations behind learned scores, which their explanations need.
 
     Returns:
         Columns by name, with a row for each hit.
@@ -66,5 +69,5 @@ def likely_functions(
     if networks and composite and hits:
         from gopredict.results.explain import explain
 
-        table |= explain(scores, networks, composite, table["term"], table["gene"], executor)
+        table |= explain(scores, networks, composite, table["term"], table["gene"], executor, train)
     return table

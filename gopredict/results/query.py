@@ -69,6 +69,10 @@ class Answer:
     composite: Composite
     propagator: Propagator
 
+    @property
+    def terms(self) -> list[str]:
+        return self.best.terms
+
     def table(self, explain: bool = False, executor: Executor | None = None) -> dict[str, Any]:
         """Columns by name, with a row for each hit. Genes that nothing leads to are no hits."""
         hits = Ranked.of(
@@ -99,12 +103,12 @@ class Answer:
             partial(self.searcher.propagator, executor=Executor(1)),
             self.searcher.networks.neighbour_counts.sum(axis=0),
         )
-        table = hidden_gene_recall(
-            self.best.bias, fit, degrees, self.best.top_genes.shape[1], executor or Executor(), seed
-        )
-        if len(self.best.terms) == 1:
-            log.info("recall: %s", recall_in_words({name: column[0] for name, column in table.items()}))
-        return table
+        top = self.best.top_genes.shape[1]
+        return hidden_gene_recall(self.best.bias, fit, degrees, top, executor or Executor(), seed)
+
+    def log_confidence(self, seed: int = SEED, executor: Executor | None = None) -> None:
+        """Of the first query."""
+        log.info("recall: %s", recall_in_words({name: own[0] for name, own in self.recall(seed, executor).items()}))
 
 
 def query(

@@ -43,7 +43,7 @@ munged --foreground --force --key-file=munge.key --socket="$scratch/munge.socket
 eventually '[ -S munge.socket ]'
 slurmctld -D >slurmctld.log 2>&1 &
 slurmd -D -N node >slurmd.log 2>&1 &
-single_run
+single_run --method swsn-albias
 eventually 'sinfo --noheader 2>/dev/null | grep -q idle'
 
 submit=$root/examples/slurm/submit.sh
@@ -52,10 +52,14 @@ ads=(ads single/train.h5 --levels 3 --repetitions 100 --sample 500)
 "$submit" 3 scores.h5 solve single/composite.h5 single/bias.h5
 "$submit" 2 networks.h5 build-networks --train single/train.h5 "${sources[@]}"
 "$submit" 2 tuning "${tune[@]}"
+"$submit" 2 learned.h5 rerank single/scores.h5
+"$submit" 2 hits.h5 search "$samples/human.fasta.gz"
 drained
+gopredict rerank single/scores.h5 --quiet -o single/learned.h5
+gopredict search "$samples/human.fasta.gz" --quiet -o single/hits.h5
 gopredict "${tune[@]}" --quiet -o single/tuning
 gopredict "${ads[@]}" --quiet -o single/ads
-for name in scores.h5 networks.h5 tuning; do same single/$name $name; done
+for name in scores.h5 networks.h5 tuning learned.h5 hits.h5; do same single/$name $name; done
 
 echo "requeueing a running task"
 read -r array _ < <("$submit" 2 requeued "${ads[@]}")

@@ -7,6 +7,6 @@ if ! command -v snakemake >/dev/null; then
     PATH=$PATH:$scratch/tools/bin
 fi
 snakemake --snakefile "$root/examples/snakemake/Snakefile" --cores 2 --quiet all
-single_run
+single_run --max-size 300 --sequences "$samples/human.fasta.gz" --reference results/reference.h5
 same single/scores.h5 results/MF/scores.h5
 test -s results/CC/metrics/summary.tsv

@@ -29,7 +29,7 @@ _KILL_WITH_PARENT = 1
 class Diamond:
     version: str
     # Each piece indexes the targets again. Weak hits depend on the other queries, so the pieces are fixed.
-    piece = 10_000
+    piece = 25_000
 
     @classmethod
     def found(cls) -> "Diamond":

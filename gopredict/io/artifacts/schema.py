@@ -196,18 +196,33 @@ _SCORER: dict[str, Any] = {
     "settings": OneOf((SOLVING,)),
     "reference_date": JSON,
 }
-_ABOUT_SCORES = _SCORER | {"effort": EFFORT}
 FOREST = _record(
-    "ranker.forest:Forest",
+    "model.ranker:Forest",
+    names=TEXTS,
     starts=Numbers("int64"),
-    features=INTEGERS,
+    features=Numbers("int32", indexes="names"),
     thresholds=Numbers("float32"),
     children=Numbers("int32", 2),
     leaves=Numbers("float32", 2),
 )
-MODEL = _record(
-    "ranker.model:Model", aspect=TEXT, event=TEXT, features=TEXTS, forest=OneOf((FOREST,)), slope=JSON, intercept=JSON
+_LAYER = _record("model.ranker:Layer", weights=Numbers("float32", 2), biases=Numbers("float32"))
+_MODELS = _record(
+    "model.ranker:Models",
+    screen=FOREST,
+    forest=FOREST,
+    knees=Numbers("float32"),
+    networks=Each(_record("model.ranker:Perceptron", layers=Each(_LAYER))),
+    start=JSON,
 )
+RANKER = _record(
+    "model.ranker:Ranker",
+    event=TEXT,
+    models=OneOf((_MODELS,)),
+    calibration=JSON,
+    history=JsonList("gopredict.model.ranker:Period", ("taxon", "start", "end")),
+)
+_LEARNED = _record("model.ranker:Learned", ranker=RANKER, iea=JSON, weights=JSON)
+_ABOUT_SCORES = _SCORER | {"effort": EFFORT}
 
 KINDS = {
     "annotations": ANNOTATIONS,
@@ -227,7 +242,9 @@ KINDS = {
         weights=Numbers("float64", 2),
         terms=TEXTS,
     ),
-    "scores": _record("model.scores:Scores", genes=TEXTS, terms=TEXTS, scores=ROWS, **_ABOUT_SCORES),
+    "scores": _record(
+        "model.scores:Scores", genes=TEXTS, terms=TEXTS, scores=ROWS, **_ABOUT_SCORES, learned=OneOf((_LEARNED,))
+    ),
     "top-scores": _record(
         "model.scores:TopScores",
         genes=TEXTS,
@@ -237,7 +254,7 @@ KINDS = {
         ties_cut=INTEGERS,
         **_ABOUT_SCORES,
     ),
-    "ranker": _record("ranker.model:Ranker", models=Each(MODEL), iea=JSON),
+    "ranker": RANKER,
 }
 
 # For each command that runs in shards: what joins the units, and one unit's result.
@@ -271,6 +288,18 @@ PARTS = {
             ties_cut=INTEGERS,
             effort=EFFORT,
         ),
+    ),
+    "rerank": (
+        _record(
+            "ranker.rerank:RankingAssembler",
+            labels=BIAS,
+            learned=_LEARNED,
+            settings=SOLVING,
+            reference_date=JSON,
+            parents=SPARSE,
+            wanted=INTEGERS,
+        ),
+        _record("ranker.rerank:RankedBlock", scores=Numbers("float32", 2)),
     ),
     "tune": (
         _record(

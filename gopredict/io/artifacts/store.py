@@ -31,7 +31,7 @@ _MADE_BY = {
     "composite": "combine",
     "scores": "solve",
     "top-scores": "solve --top",
-    "ranker": "rerank --export-model",
+    "ranker": "train-ranker",
     PART: "--shard",
 }
 FilePath = str | os.PathLike[str]

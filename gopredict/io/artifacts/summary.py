@@ -11,9 +11,11 @@ from gopredict.model.bias import Bias, Labels
 from gopredict.model.dates import spelled
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.proteins import Embeddings, Hits, Homology
+from gopredict.model.ranker import Ranker
 from gopredict.model.records import SourceReport
 from gopredict.model.reference import Reference
 from gopredict.model.scores import Scores, TopScores, row_blocks
+from gopredict.model.species import species_name
 from gopredict.model.truth import Truth
 
 
@@ -91,14 +93,26 @@ def _facts(value: Any) -> dict[str, Any]:
         bias = {"bias": _settings(asdict(value.settings))} if isinstance(value, Bias) else {}
         return {"genes": len(value.genes), "terms": len(value.terms), "aspects": aspects} | bias
     if not isinstance(value, Scores | TopScores):
-        return {"models": [f"{one.aspect}: {len(one.features)} features; gained {one.event}" for one in value.models]}
+        return _ranker_facts(value)
     for _ in row_blocks(value.scores) if isinstance(value, Scores) else ():
         pass
     facts = _facts(value.labels) | ({"genes kept": value.top_genes.shape[1]} if isinstance(value, TopScores) else {})
     facts |= {"scorer": value.scorer, "a score is": value.note}
+    if value.learned:
+        facts["ranker learned from"] = _ranker_facts(value.learned.ranker)["learned from"]
     if value.settings and value.effort.flops:
         facts |= {"solver": _settings(asdict(value.settings)), "effort": _settings(asdict(value.effort))}
     return facts
+
+
+def _ranker_facts(ranker: Ranker) -> dict[str, Any]:
+    periods = [f"{species_name(one.taxon)}, {spelled(one.start)} to {spelled(one.end)}" for one in ranker.history]
+    return {
+        "aspects": ", ".join(ranker.calibration),
+        "features": len(ranker.models.forest.names) if ranker.models else 1,
+        "a gain is": ranker.event,
+        "learned from": periods or "annotations hidden inside one file",
+    }
 
 
 def _hit_facts(hits: Hits | Homology) -> dict[str, Any]:

@@ -10,14 +10,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from gopredict.compute.executor import Executor
-from gopredict.errors import UserError
 from gopredict.evaluation.words import in_words
 from gopredict.io.artifacts.provenance import History, Provenance
 from gopredict.io.artifacts.summary import origins
 from gopredict.model.annotations import Annotations
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Scores, TopScores
-from gopredict.results.explain import Explainer
 from gopredict.results.page.candidates import page_data
 from gopredict.results.plots.comparison import metric_bars
 from gopredict.results.plots.dilution import rc_against_fps
@@ -51,9 +49,7 @@ def report(
         executor: Threads and memory.
     """
     POSITIVE.require(top, "top")
-    explainer, results = Explainer.of(networks, composite, scores.bias, scores.settings), results or {}
-    if scores.genes != explainer.bias.genes:
-        raise UserError("the scores were not made from these networks")
+    results = results or {}
     per_term = results.get("evaluate", {}).get("per_term")
     per_term = per_term if per_term is not None and "average_precision" in per_term else None
     environment = Environment(
@@ -67,24 +63,28 @@ def report(
     environment.filters["cell"] = _cell
     return environment.get_template("report.html").render(
         scores=scores,
-        data=page_data(scores, explainer, top, per_term, executor or Executor()),
+        data=page_data(scores, train, networks, composite, top, per_term, executor or Executor()),
         sources=train.sources + networks.sources,
-        weights=_weights(explainer, results.get("compare", {}).get("network_value")),
+        weights=_weights(networks, composite, results.get("compare", {}).get("network_value")),
         results=results,
         accuracy=in_words(results["evaluate"]["summary"]) if "evaluate" in results else [],
+        learned_here=any(
+            one.taxon == train.taxon != 0 and one.end > train.latest_date
+            for one in (scores.learned.ranker.history if scores.learned else [])
+        ),
         pictures={name: _embedded(figure) for name, figure in _figures(results, per_term).items()},
         origins=origins(provenance or History("python").provenance),
     )
 
 
-def _weights(explainer: Explainer, value: pd.DataFrame | None) -> pd.DataFrame:
-    counts = explainer.networks.neighbour_counts
+def _weights(networks: Networks, composite: Composite, value: pd.DataFrame | None) -> pd.DataFrame:
+    counts = networks.neighbour_counts
     table = pd.DataFrame(
         {
-            "network": explainer.networks.names,
+            "network": networks.names,
             "genes": (counts > 0).sum(axis=1),
             "edges": counts.sum(axis=1) // 2,
-            "weight": explainer.composite.weights.mean(axis=0),
+            "weight": composite.weights.mean(axis=0),
         }
     )
     for aspect, rows in [] if value is None else value[value["metric"] == "average_precision"].groupby("aspect"):

@@ -83,7 +83,7 @@ def compare(
         check_reference(reference_date(networks.reference, train), train, truth, settings.later_reference)
     if unknown := {method.without for method in methods.values()} - {"", *networks.names}:
         raise UserError(f"no network is called {examples(unknown)}: there are {', '.join(networks.names)}")
-    terms = choose_terms(train, choice := choice or TermChoice())
+    terms = choose_terms(train, choice := choice or TermChoice(), networks.reference)
     log_size_limits(train, choice)
     everything = BareScores(networks.genes, pick(train.ontology.ids, terms), np.empty((0, 0)))
     # The intervals here are paired, and are drawn when the methods are set side by side.
@@ -104,7 +104,9 @@ def compare(
         require_untrained("every method", cache.bias(BiasSettings()), questions)
     for name, method in methods.items():
         log.info("scoring %s", name)
-        kept, among_all = _in_one_pass(cache.scores(method, needed), evaluator)
+        scores = cache.scores(method, needed)
+        evaluator.note_history(name, scores)
+        kept, among_all = _in_one_pass(scores, evaluator)
         counted = partial(negatives_that_turned_positive, cache.bias(method.bias))
         for aspect in evaluator.aspects:
             outcomes[name, aspect] = evaluator.of_aspect(name, aspect, kept, among_all, counted, drawn)
@@ -164,7 +166,6 @@ class _MethodCache:
         )
 
     def scores(self, method: Method, needed: Array) -> Scores:
-        # The learned ranker ties each term's scores to its relatives', so it predicts them all.
-        bias = self.bias(method.bias) if method.scorer == "learned" else self.bias(method.bias).for_terms(needed)
+        bias = self.bias(method.bias).for_terms(needed)
         networks = self.networks.without(method.without)
         return score_with(method, self.train, networks, bias, self.composite(method), self.executor)

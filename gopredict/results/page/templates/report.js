@@ -2,7 +2,6 @@
 // Names only ever enter the page as text nodes.
 const data = JSON.parse(document.getElementById("data").textContent);
 const PAGE = 100;
-const SVG = "http://www.w3.org/2000/svg";
 const $ = (selector) => document.querySelector(selector);
 
 const terms = data.terms.id.map((_, at) => {
@@ -14,8 +13,7 @@ const terms = data.terms.id.map((_, at) => {
 const view = { key: "best", falling: true, shown: PAGE, open: null };
 
 function element(tag, attributes, ...children) {
-  const drawn = ["svg", "line", "circle", "text"].includes(tag);
-  const node = drawn ? document.createElementNS(SVG, tag) : document.createElement(tag);
+  const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);
   return node;
@@ -35,11 +33,9 @@ function choosable(cells, chosen, choose) {
   return row;
 }
 
-function unpack([gene, rank, tied, score, explained, flags, own, known, ...lists]) {
-  const pairs = (flat) => flat.flatMap((value, at) => (at % 2 ? [] : [[value, flat[at + 1]]]));
-  const [annotations, genes, networks, neighbours] = lists.map(pairs);
+function unpack([gene, rank, tied, score, flags, reasons]) {
   const [type, description] = data.notes[gene];
-  return { name: data.genes[gene], type, description, rank, tied, score, explained, flags, own, known, annotations, genes, networks, neighbours };
+  return { name: data.genes[gene], type, description, rank, tied, score, flags, reasons };
 }
 
 function matching() {
@@ -55,7 +51,7 @@ function matching() {
 function showTerms() {
   const found = matching();
   $("#terms tbody").replaceChildren(...found.slice(0, view.shown).map((term) => choosable(
-    [element("td", {}, term.name, tag(term.aspect)), number(term.known, 0), number(term.best, 3), number(term.recall), number(term.precision)],
+    [element("td", {}, term.name, tag(term.aspect)), number(term.known, 0), number(term.best, 3), number(term.expected ?? term.recall), number(term.precision)],
     term === view.open,
     () => showTerm(term),
   )));
@@ -68,6 +64,7 @@ function showTerms() {
 }
 
 function confidence(term) {
+  if (term.expected !== null) return `If all ${term.hits.length} were studied, expect ${term.expected.toFixed(1)} to have the term.`;
   if (term.recall === null) return "There are too few known genes to measure how well they are found again.";
   return `When hidden, ${percent(term.recall)} of the known genes came back in the top ${data.top} `
     + `(${percent(term.recallByDegree)} by degree alone). Known genes are easier to find than new ones.`;
@@ -76,7 +73,6 @@ function confidence(term) {
 function showTerm(term) {
   view.open = term;
   const hits = term.hits.map(unpack);
-  const key = (kind, text) => [element("span", { class: `key ${kind}` }), text];
   const rows = hits.map((hit, at) => choosable([
     number(hit.rank, 0),
     element("td", {}, hit.name,
@@ -85,8 +81,6 @@ function showTerm(term) {
       hit.tied ? tag(`tied with ${hit.tied}`, "Other genes have the same score, so their order means nothing") : "",
       hit.type && hit.type !== "protein" ? tag(hit.type, "The gene's type") : ""),
     number(hit.score, 3),
-    element("td", {}, element("div", { class: "bar", title: `${hit.own}% own prior, ${hit.known}% known genes` },
-      ...["own", "known"].map((kind) => element("span", { class: kind, style: `width:${hit[kind]}%` })))),
     element("td", {}, element("div", { class: "about", title: hit.description }, hit.description)),
   ], at === 0, () => showHit(hit)));
   $("#detail").replaceChildren(
@@ -95,7 +89,7 @@ function showTerm(term) {
     element("table", { id: "hits" },
       element("thead", {}, element("tr", {}, element("th", {}), element("th", {}, "Candidate"),
         element("th", { class: "number" }, "Score"),
-        element("th", { colspan: 2 }, ...key("own", "own prior"), ...key("known", "known genes"), ...key("other", "other priors")))),
+        element("th", {}, "Description"))),
       element("tbody", {}, ...rows)),
     element("div", { id: "why" }),
   );
@@ -103,36 +97,10 @@ function showTerm(term) {
 }
 
 function showHit(hit) {
-  const part = (title, pairs, names) => [
-    element("h4", {}, title),
-    element("ul", {}, ...pairs.filter(([, share]) => share > 0).map(([at, share]) => element("li", {}, `${names[at]}: ${share}%`))),
-  ];
   $("#why").replaceChildren(
-    element("div", {},
-      element("h4", {}, `${hit.name} has the propagation score ${hit.explained}`),
-      ...part(`${hit.own}% is its own prior`, hit.annotations, data.annotations),
-      ...part(`${100 - hit.own}% arrives over networks`, hit.networks, data.networks),
-      ...part(`${hit.known} of those ${100 - hit.own} points start at known genes`, hit.genes, data.genes)),
-    neighbourhood(hit),
-  );
-}
-
-// A known neighbour's index is stored with its bits flipped.
-function neighbourhood(hit) {
-  const most = Math.max(1, ...hit.neighbours.map(([, share]) => share));
-  const node = (x, y, kind, name) => [
-    element("circle", { cx: x, cy: y, r: 8, fill: `var(--${kind})` }),
-    element("text", { x, y: y + (y < 0 ? -12 : 20) }, name),
-  ];
-  const places = hit.neighbours.map(([gene, share], at) => {
-    const angle = 2 * Math.PI * at / hit.neighbours.length - Math.PI / 2;
-    return { x: 115 * Math.cos(angle), y: 80 * Math.sin(angle), share, known: gene < 0, name: data.genes[gene < 0 ? ~gene : gene] };
-  });
-  return element("svg", { viewBox: "-165 -115 330 250", role: "img", "aria-label": "The neighbours that give most support" },
-    ...places.map((p) => element("line", { x2: p.x, y2: p.y, stroke: "var(--other)", "stroke-width": 0.6 + 5 * p.share / most })),
-    ...places.flatMap((p) => node(p.x, p.y, p.known ? "known" : "other", p.name)),
-    ...node(0, 0, "own", hit.name),
-    element("text", { y: 128 }, places.length ? "Neighbours by support; blue ones have the term" : "No neighbour gives support"),
+    element("h4", {}, `Why ${hit.name} is listed`),
+    hit.reasons.length ? "" : "No evidence speaks for it.",
+    element("ul", {}, ...hit.reasons.map(([kind, share, text]) => element("li", {}, text, tag(`${data.kinds[kind]}, ${share}%`)))),
   );
 }
 

@@ -1,0 +1,81 @@
+"""The learned ranker as a value."""
+
+from dataclasses import dataclass, field
+
+from gopredict.errors import UserError
+from gopredict.model.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """Boosted trees over the named `features`. Tree t has the nodes from `starts[t]`, each after its children, and
+    row t of `leaves`.
+
+    A pair goes to the first of a node's `children` if its feature is at most the threshold. A child is a node's
+    number within the tree, or a leaf's with its bits flipped.
+    """
+
+    names: list[str]
+    starts: Array
+    features: Array
+    thresholds: Array
+    children: Array
+    leaves: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    weights: Array
+    biases: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Perceptron:
+    layers: list[Layer]
+
+
+@dataclass(frozen=True, eq=False)
+class Models:
+    """A small forest, the `screen`, scores every pair. The `forest` and the `networks` score the promising ones again,
+    the networks from log(1 + feature / knee). All give log-odds above `start`."""
+
+    screen: Forest
+    forest: Forest
+    knees: Array
+    networks: list[Perceptron]
+    start: float
+
+
+@dataclass(frozen=True)
+class Period:
+    """Years of one species' history that a ranker learned from. Dates are YYYYMMDD, and an unknown taxon is 0."""
+
+    taxon: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    """With no `models`, the propagation score stands in for them. `calibration` has each aspect's curve, and `event`
+    says what its probabilities are of."""
+
+    event: str
+    models: Models | None
+    calibration: dict[str, list[float]]
+    history: list[Period] = field(default_factory=list)
+
+    def curve(self, aspect: str) -> list[float]:
+        if aspect not in self.calibration:
+            raise UserError(f"the ranker has no model of {aspect}, only of {', '.join(self.calibration)}")
+        return self.calibration[aspect]
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """What scores keep of their making, so that any later release can explain them. `weights` are the networks',
+    or empty where they were fitted."""
+
+    ranker: Ranker
+    iea: bool
+    weights: dict[str, float]
