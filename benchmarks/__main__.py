@@ -15,6 +15,7 @@ SUITES = [
     "tuning",
     "sequences",
     "learning",
+    "genomes",
     "dilution",
     "scale",
     "wide",

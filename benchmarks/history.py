@@ -15,15 +15,18 @@ def made(path, *command):
     return path
 
 
-def reference(bench, cut=None, without=()):
+def reference(bench, cut=None, without=(), ranker=False):
     options = ["--obo", bench.data / "ontology/go_2014-10-27.obo.gz", *(["--date", cut] if cut else [])]
     for species, gaf in REFERENCE_SPECIES.items():
         if species not in without:
             options += ["--gaf", bench.data / species / "annotations" / gaf, "--sequences", proteins(bench, species)]
     return made(
-        bench.results / "shared" / f"{'-'.join(['reference', *filter(None, [cut]), *without])}.h5",
+        bench.results
+        / "shared"
+        / f"{'-'.join(['reference', *filter(None, [cut]), *without, *['fitted'] * ranker])}.h5",
         "reference",
         *options,
+        *["--no-ranker"] * (not ranker),
     )
 
 

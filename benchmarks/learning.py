@@ -69,6 +69,16 @@ def ranker_without(bench, organism):
     return history.made(path, "train-ranker", *releases)
 
 
+def by_band(stated, true):
+    counts, sums, hits = (
+        np.histogram(stated, BANDS, weights=weights)[0] for weights in (None, stated.astype(float), true.astype(float))
+    )
+    return {
+        f"from {low}": sum / max(hit, 1) if count >= 200 else None
+        for low, count, sum, hit in zip(BANDS, counts, sums, hits)
+    }
+
+
 @cache
 def _later(path):
     return gp.read_labels(path)
@@ -114,15 +124,7 @@ class HoldOut:
         asked = asked.of_genes(positions(studied, asked.genes))
         stated = columns_of(self.scores.scores, positions(studied, self.scores.genes))[rows]
         true, known = (matrix[:, self.terms[rows]].T.toarray() > 0 for matrix in (asked.true, asked.known))
-        likely = ~known & (stated >= BANDS[0])
-        counts, sums, hits = (
-            np.histogram(stated[likely], BANDS, weights=weights)[0]
-            for weights in (None, stated[likely].astype(float), true[likely].astype(float))
-        )
-        return {
-            f"from {low}": sum / max(hit, 1) if count >= 200 else None
-            for low, count, sum, hit in zip(BANDS, counts, sums, hits)
-        }
+        return by_band(stated[~known], true[~known])
 
     def fmax_of_unstudied(self, aspect):
         in_aspect, train = self.ontology.in_aspects([aspect]) & ~self.ontology.roots, self.train

@@ -16,18 +16,21 @@ def measure(bench):
     votes(bench)
 
 
-def search(bench):
+def beside_diamond(bench, *command):
     """A script in DIAMOND's place notes how long DIAMOND itself runs."""
     script, seconds = bench.folder / "diamond", bench.folder / "seconds"
     script.write_text(f'#!/bin/sh\nexec /usr/bin/time -a -f %e -o "{seconds}" {shutil.which("diamond")} "$@"\n')
     script.chmod(0o755)
     seconds.write_text("")
+    whole = gopredict(*command, env=os.environ | {"PATH": f"{bench.folder}{os.pathsep}{os.environ['PATH']}"})
+    return whole, sum(map(float, seconds.read_text().split()))
+
+
+def search(bench):
     train, reference = history.annotations(bench, "human"), history.reference(bench)
     (hits := bench.results / "shared/human.hits.h5").unlink(missing_ok=True)
     inputs = "--train", train, "--reference", reference
-    path = {"PATH": f"{bench.folder}{os.pathsep}{os.environ['PATH']}"}
-    whole = gopredict("search", history.proteins(bench, "human"), *inputs, "-o", hits, env=os.environ | path)
-    own = sum(map(float, seconds.read_text().split()))
+    whole, own = beside_diamond(bench, "search", history.proteins(bench, "human"), *inputs, "-o", hits)
     joining = gopredict("build-networks", *inputs, "--hits", hits, "-o", bench.folder / "networks.h5")
     rows = [("DIAMOND itself", own, None), ("the rest of `search`", whole.seconds - own, whole.gib)]
     rows += [("`build-networks --hits`", joining.seconds, joining.gib)]

@@ -10,7 +10,7 @@ from pathlib import Path
 GENES = 1500
 HERE = Path(__file__).parent
 DOMAINS = {"interpro": "interpro_from_gaf_2014", "pfam": "pfam_2022", "prosite": "prosite_2022"}
-OBO_LINES = ("id:", "name:", "namespace:", "alt_id:", "is_a:", "relationship: part_of")
+OBO_LINES = ("id:", "name:", "def:", "namespace:", "alt_id:", "is_a:", "relationship: part_of")
 
 
 def read(path):
@@ -60,7 +60,11 @@ def cut_ontology(lines, used):
     terms = {}
     for stanza in stanzas:
         if stanza.startswith("[Term]") and "\nis_obsolete: true" not in stanza:
-            kept = [line.partition(" ! ")[0] for line in stanza.split("\n") if line.startswith(OBO_LINES)]
+            kept = [
+                re.sub(r'(?<=") \[.*', " []", line.partition(" ! ")[0])
+                for line in stanza.split("\n")
+                if line.startswith(OBO_LINES)
+            ]
             terms[kept[0].removeprefix("id: ")] = "\n".join(kept)
     todo = [term for term, text in terms.items() if used.intersection(re.findall(r"id: (GO:\d+)", text))]
     needed = set()

@@ -2,8 +2,8 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -116,20 +116,16 @@ def run(
     choice, evaluation, executor = choice or TermChoice(), evaluation or EvaluationSettings(), executor or Executor()
     if tuning and (method.bias.bias, method.bias.negatives) != ("albias", "prior"):
         raise UserError("tuning is for ALBias with prior negatives: drop `bias=` or `negatives=`")
-    if report and output is None:
-        raise UserError("the report needs a folder: give `output=`, or call `report` on the run's values")
     if ranker and method.scorer != "learned":
         raise UserError(f"`model=` is for the learned ranker, not for the method {method.name}")
-    with ExitStack() as stack:
-        if isinstance(output, str | os.PathLike):
-            output = stack.enter_context(Outputs(History("run", {"method": method.name}))).into(output)
+    with folder_of(output, method.name, report) as output:
         if isinstance(sources, Networks):
             if proteome:
                 raise UserError("networks that are already built take no `proteome=`: give it to `build_networks`")
             networks = for_annotations(sources, train, executor)
         else:
             sources = list(sources)
-            proteome = _with_stored_search(proteome, train, output, executor) if proteome and output else proteome
+            proteome = with_stored_search(proteome, train, output, executor) if proteome and output else proteome
             networks = build_networks(sources, train, (), genes, network_settings, executor, proteome)
         later = truth and as_truth(truth, train.ontology, networks.aliases, evaluation)
         method = _resolved(method, train, networks, bool(tuning or weights), ranker)
@@ -167,7 +163,18 @@ def run(
         return found
 
 
-def _with_stored_search(proteome: Proteome, train: Annotations | None, output: Outputs, executor: Executor) -> Proteome:
+@contextmanager
+def folder_of(output: FilePath | Outputs | None, method: str, report: bool) -> Iterator[Outputs | None]:
+    if report and output is None:
+        raise UserError("the report needs a folder: give `output=`, or call `report` on the run's values")
+    if isinstance(output, str | os.PathLike):
+        with Outputs(History("run", {"method": method})) as outputs:
+            yield outputs.into(output)
+    else:
+        yield output
+
+
+def with_stored_search(proteome: Proteome, train: Annotations | None, output: Outputs, executor: Executor) -> Proteome:
     path, job = output.folder / "hits.h5", proteome.search_job(train, executor)
     if job is None:
         return proteome

@@ -101,9 +101,11 @@ class NetworkSettings(Settings):
 
 @dataclass(frozen=True)
 class SearchSettings(Settings):
-    """The `engine` `auto` is DIAMOND where that is on the path, and else HMMER."""
+    """The `engine` `auto` is DIAMOND where that is on the path, and else HMMER. Without `paralogues`, only the
+    reference is searched, which is all that a new genome needs."""
 
     engine: str = allowing("auto", ("auto", "diamond", "hmmer"))
+    paralogues: bool = True
 
 
 @dataclass(frozen=True)
@@ -234,16 +236,29 @@ def named_method(method: str | Method) -> Method:
 
 
 @dataclass(frozen=True)
-class ExportSettings(Settings):
-    """`top` genes of each term, or all. `new_only` leaves out the known ones. `author` is for the format `cafa`."""
+class CandidateSettings(Settings):
+    """Which genes may be candidates: only the `uncharacterised` ones, which have no label in the term's aspect, or only
+    those `among` a list. Dubious ORFs and pseudogenes are left out, unless `dubious`."""
 
-    format: str = allowing("tsv", ("tsv", "cafa", "kaggle"))
+    uncharacterised: bool = False
+    among: tuple[str, ...] = ()
+    dubious: bool = False
+
+
+@dataclass(frozen=True)
+class ExportSettings(Settings):
+    """`top` genes of each term, or all. `new_only` leaves out the known ones. `author` is for the format `cafa`, and
+    `taxon` for `gaf`. Without `top` or `new_only`, dubious ORFs stay in."""
+
+    format: str = allowing("tsv", ("tsv", "gaf", "topgo", "term2gene", "gmt", "cafa", "kaggle"))
     top: int | None = allowing(None, POSITIVE)
     aspects: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     new_only: bool = False
     min_score: float | None = None
     author: str = "gopredict"
+    taxon: int | None = allowing(None, POSITIVE)
+    candidates: CandidateSettings = field(default_factory=CandidateSettings)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,11 @@ def require(program):
     return shutil.which(program)
 
 
+def file_of(kind):
+    """Where the commands of `making` write, inside out/."""
+    return "genome/scores.h5" if kind == "genome-scores" else f"{kind}.h5"
+
+
 def invoke(command, fails=False, stdin=None):
     result = CliRunner().invoke(main, shlex.split(command), input=stdin, catch_exceptions=False)
     assert (result.exit_code != 0) == fails, result.output
@@ -52,9 +57,15 @@ def files(world, tmp_path_factory):
     labels = f"--obo {folder}/go.obo --gaf {folder}/old.gaf"
     sources = f"--edges {folder}/ppi.tsv --profiles {folder}/expression.tsv --attributes {folder}/domains.tsv"
     invoke(f"run {labels} {sources} --method swsn-albias --truth {folder}/new.gaf -o {folder}/out")
+    others = f"--gaf {folder}/mouse.gaf --sequences {folder}/mouse.fasta"
+    invoke(f"reference --obo {folder}/go.obo {others} --engine hmmer -o {folder}/reference.h5")
+    invoke(f"search {folder}/proteins.fasta --reference {folder}/reference.h5 --engine hmmer -o {folder}/hits.h5")
     artifacts = {name: folder / "out" / f"{name}.h5" for name in ("train", "networks", "bias", "composite", "scores")}
     return SimpleNamespace(
-        others=f"--gaf {folder}/mouse.gaf --sequences {folder}/mouse.fasta",
+        others=others,
+        reference=folder / "reference.h5",
+        hits=folder / "hits.h5",
+        genome=f"--sequences {folder}/proteins.fasta --reference {folder}/reference.h5 --hits {folder}/hits.h5",
         folder=folder,
         out=folder / "out",
         labels=labels,
@@ -88,7 +99,7 @@ def making(files, tiny_model):
     return {
         "annotations": f"annotations {files.labels} -o out/annotations.h5",
         "truth": f"split {files.train} -o out",
-        "reference": f"reference --obo {files.folder}/go.obo {files.others} -o out/reference.h5",
+        "reference": f"reference --obo {files.folder}/go.obo {files.others} --no-ranker -o out/reference.h5",
         "hits": f"search {files.folder}/proteins.fasta --engine hmmer -o out/hits.h5",
         "embeddings": f"embed {files.folder}/proteins.fasta --model {tiny_model} -o out/embeddings.h5",
         "networks": f"build-networks --train {files.train} {files.sources} -o out/networks.h5",
@@ -96,6 +107,7 @@ def making(files, tiny_model):
         "composite": f"combine {files.networks} {files.bias} -o out/composite.h5",
         "scores": f"solve {files.composite} {files.bias} -o out/scores.h5",
         "top-scores": f"solve {files.composite} {files.bias} --top 5 -o out/top-scores.h5",
+        "genome-scores": f"run {files.genome} -o out/genome",
         "ranker": f"rerank {files.scores} --export-model out/ranker.h5 -o out/learned.h5",
         "part": f"solve {files.composite} {files.bias} --shard 1/1 -o out/part.h5",
     }
@@ -106,7 +118,7 @@ def artifacts(making, tmp_path_factory):
     folder = tmp_path_factory.mktemp("artifacts")
     for command in making.values():
         invoke(command.replace(" out", f" {folder}"))
-    return {kind: folder / f"{kind}.h5" for kind in making}
+    return {kind: folder / file_of(kind) for kind in making}
 
 
 @pytest.fixture(scope="session")

@@ -74,7 +74,9 @@ def test_an_option_takes_the_same_values_in_every_command():
     for name in COMMANDS:
         for parameter in main.get_command(None, name).params:
             kinds[parameter.opts[0]].add((parameter.type.name, parameter.multiple))
-    assert {option for option, found in kinds.items() if option.startswith("--") and len(found) > 1} == {"--method"}
+    differing = {option for option, found in kinds.items() if option.startswith("--") and len(found) > 1}
+    # `reference` takes several species, `embed` a language model, and `export` the one taxon to write.
+    assert differing == {"--method", "--gaf", "--model", "--taxon"}
 
 
 @pytest.mark.parametrize(
@@ -86,7 +88,8 @@ def test_shell_completion(words, offer):
     assert done.stdout.split() == [f"plain,{offer}"]
 
 
-LAYERS = "cli pipeline studies results ranker propagation evaluation evidence genes io compute model settings errors"
+LAYERS = """cli new_genome pipeline studies results ranker propagation evaluation evidence genes io compute model
+    settings errors"""
 
 
 def imports_of(path):

@@ -52,7 +52,7 @@ def test_network_value_is_what_a_run_without_the_network_loses(cli, files):
     cli(f"compare {files.networks} {files.train} --truth {files.truth} --study networks --aspect BP -o value")
     runs = {"with": files.sources, "without": files.sources.split(" ", 2)[2]}
     for name, sources in runs.items():
-        cli(f"run {files.labels} {sources} --aspect BP --truth {files.truth} -o {name}")
+        cli(f"run {files.labels} {sources} --method swsn-albias --aspect BP --truth {files.truth} -o {name}")
     row = table("value/network_value.tsv").set_index(["metric", "network"]).loc["auc_roc", "ppi"]
     assert row["loss"] == pytest.approx(
         summary("with/metrics")["auc_roc"] - summary("without/metrics")["auc_roc"], abs=1e-8

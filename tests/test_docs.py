@@ -9,7 +9,7 @@ from pathlib import Path
 
 import h5py
 import pytest
-from conftest import ROOT
+from conftest import ROOT, file_of
 from worlds import table
 
 import gopredict as gp
@@ -86,8 +86,8 @@ def test_the_schema_page_matches_what_is_written(cli, making, kind):
     def documented(kind, prefix=""):
         section = (ROOT / "docs/artifacts.md").read_text().partition(f"### {kind}\n")[2].partition("###")[0]
         for path, form in re.findall(r"^\| `(.*)` \| (.*) \|", section, re.M):
-            if nested := re.match(r"group, as in \[(.*?)\]", form):
-                yield from documented(nested[1], f"{prefix}{path}/")
+            if nested := re.match(r"as in \[(.*?)\]", form):
+                yield from documented(nested[1], prefix + path)
             else:
                 yield prefix + path, form.partition(",")[0]
 
@@ -102,8 +102,11 @@ def test_the_schema_page_matches_what_is_written(cli, making, kind):
             else:
                 yield from [(prefix + name, "sparse matrix")] if "indptr" in item else stored(item, f"{prefix}{name}/")
 
-    with h5py.File(f"out/{kind}.h5") as file:
-        assert dict(stored(file)) == dict(documented(kind)) != {}
+    with h5py.File(f"out/{file_of(kind)}") as file:
+        page = dict(documented(kind))
+        absent = tuple(f"{path}/" for path, form in page.items() if form == "group" and path not in file)
+        expected = {path: form for path, form in page.items() if form != "group" and not path.startswith(absent)}
+        assert dict(stored(file)) == expected != {}
 
 
 def test_links_lead_somewhere():

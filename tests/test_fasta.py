@@ -138,5 +138,5 @@ def test_embeddings_in_each_layout(read):
         whole["P4"] = np.ones(7)
     with pytest.raises(gp.UserError, match="models cannot mix"):
         gp.read_embeddings("protein.h5")
-    with pytest.raises(gp.UserError, match="P2 has a value that is missing"):
+    with pytest.raises(gp.UserError, match=r"P2\|X has a value that is missing"):
         read(text.replace("25.0", "NA"), gp.read_embeddings)

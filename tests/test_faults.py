@@ -162,6 +162,7 @@ def test_threads_and_the_order_of_rows_change_no_data(cli, files, world, tmp_pat
         (tmp_path / name).write_text("".join([*lines[:headers], *lines[: headers - 1 if headers else None : -1]]))
     shutil.copy(files.folder / "go.obo", tmp_path)
     for threads in (1, 5):
-        cli(f"run {files.labels} {files.sources} --threads {threads} -o out".replace(str(files.folder), "."))
+        inputs = f"{files.labels} {files.sources}".replace(str(files.folder), ".")
+        cli(f"run {inputs} --method swsn-albias --threads {threads} -o out")
         for name in ("train", "networks", "bias", "composite", "scores"):
             assert contents(f"out/{name}.h5") == contents(files.out / f"{name}.h5")

@@ -112,8 +112,9 @@ def test_a_gold_standard_joins_the_novel_genes(cli, files, world, tmp_path):
 def test_changing_the_truth_changes_no_prediction(cli, files, tmp_path, method):
     lines = files.truth.read_text().splitlines(keepends=True)
     (tmp_path / "other.gaf").write_text("".join(line.replace("Y01", "Y02") for line in lines[::2]))
+    inputs = f"{files.labels} {files.sources} --hits {files.hits} --reference {files.reference}"
     for name, truth in (("one", files.truth), ("other", "other.gaf")):
-        cli(f"run {files.labels} {files.sources} --aspect MF --method {method} --truth {truth} -o {name}")
+        cli(f"run {inputs} --aspect MF --method {method} --truth {truth} -o {name}")
     assert contents("one/scores.h5") == contents("other/scores.h5")
     assert summary("one/metrics") != summary("other/metrics")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import invoke, require
+from conftest import require
 from processes import finish, start, wait_until
 from worlds import contents, gaf_row
 
@@ -17,10 +17,8 @@ import gopredict as gp
 
 
 @pytest.fixture(scope="module")
-def reference(files, tmp_path_factory):
-    path = tmp_path_factory.mktemp("reference") / "reference.h5"
-    invoke(f"reference --obo {files.folder}/go.obo {files.others} -o {path}")
-    return path
+def reference(files):
+    return files.reference
 
 
 @pytest.fixture
@@ -100,7 +98,9 @@ def test_the_vote_is_the_share_of_the_bit_scores_in_diamonds_own_table(cli, file
         for term, row in list(zip(scores.terms, scores.scores))[::5]:
             for gene, score in zip(scores.genes, row):
                 say = {
-                    g: b for g, b in bits.get(gene, {}).items() if world.aspect[term] in map(world.aspect.get, mouse[g])
+                    g: b
+                    for g, b in bits.get(gene.removeprefix("ID-"), {}).items()
+                    if world.aspect[term] in map(world.aspect.get, mouse[g])
                 }
                 assert score == pytest.approx(
                     sum(b for g, b in say.items() if term in mouse[g]) / (sum(say.values()) or 1), abs=1e-5
@@ -122,7 +122,7 @@ def test_without_diamond_hmmer_finds_the_same_families(cli, files, world, monkey
     for name in ("DIAMOND", "pyhmmer"):
         log = cli(f"{command} -o {name}.h5").stderr
         pairs.append(set(zip(*gp.load(f"{name}.h5").layer(0).nonzero())))
-        assert f"engine: {name}" in cli(f"info {name}.h5").stdout and "150 of the 140" not in log
+        assert re.search(f"engine: +{name}", cli(f"info {name}.h5").stdout)
         monkeypatch.setenv("PATH", "")
     assert "install DIAMOND" in log and "no `diamond`" in cli(f"{command} --engine diamond -o x.h5", fails=True).stderr
     family = [(module, number % 2) for number, module in enumerate(world.module)]

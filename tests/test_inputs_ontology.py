@@ -237,7 +237,7 @@ def test_gene_sets_and_other_ontologies_go_through_the_whole_pipeline(cli, files
             (files.folder / name).read_text().replace("GO:", "HP:").replace("biological_process", "phenotype")
         )
     cli(f"run --obo go.obo --gaf old.gaf {files.sources} --aspect phenotype --truth new.gaf -o other")
-    cli(f"run {files.labels} {files.sources} --aspect BP --truth {files.truth} -o go")
+    cli(f"run {files.labels} {files.sources} --aspect BP --method swsn-albias --truth {files.truth} -o go")
     assert summary("other/metrics") == summary("go/metrics")
 
 

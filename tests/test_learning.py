@@ -119,7 +119,7 @@ def test_the_shipped_ranker_is_small_and_knows_exactly_todays_features(out):
 def test_the_default_gives_probabilities_for_every_term_and_leaves_every_stage(cli, out, files):
     scores = gp.load(out / "scores.h5").collected()
     children, parents = scores.labels.ontology.parents[scores.labels.terms][:, scores.labels.terms].nonzero()
-    assert len(children) > 100 and (scores.scores[children] <= scores.scores[parents]).all()
+    assert len(children) > len(scores.terms) and (scores.scores[children] <= scores.scores[parents]).all()
     assert scores.scores.min() >= 0 and ((scores.scores == 1) == (scores.labels.positives.toarray() > 0)).all()
     assert scores.scorer == "learned" and "within 4 years" in scores.note and scores.labels.denied.nnz
     assert not scores.scores[(scores.labels.denied > scores.labels.positives).nonzero()].any()
@@ -136,7 +136,7 @@ def test_a_probability_does_not_depend_on_the_other_terms(cli, out):
         np.testing.assert_allclose(part.scores, whole.scores[rows], rtol=1e-4)
 
 
-def test_query_and_the_report_agree_with_the_run(cli, out):
+def test_query_agrees_with_the_run(cli, out):
     term = gp.load(out / "scores.h5").terms[5]
     result = cli(f"query {out}/networks.h5 --train {out}/train.h5 --term {term} --top 10 --confidence sure.tsv")
     hits, listed = table(StringIO(result.stdout)), table(out / "predictions.tsv").query("term == @term")[:10]
@@ -144,8 +144,6 @@ def test_query_and_the_report_agree_with_the_run(cli, out):
     assert hits["expected"].iloc[-1] == pytest.approx(listed["score"].sum(), rel=1e-4)
     assert table("sure.tsv")["expected"].item() == pytest.approx(listed["score"].sum(), rel=1e-4)
     assert f"expect {listed['score'].sum():.1f} to have" in result.stderr
-    cli(f"report {out} -o page.html")
-    assert f"{listed['score'].sum():.3g}" in Path("page.html").read_text().partition('"expected":')[2].partition("]")[0]
 
 
 def test_the_parts_add_up_to_the_shown_score_and_name_true_things(cli, out, world, monkeypatch):

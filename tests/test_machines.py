@@ -101,7 +101,7 @@ def test_kernels_cannot_be_interpreted():
 
 def test_a_missing_openmp_library_is_named(tmp_path):
     (tmp_path / "lightgbm.py").write_text("raise OSError('no OpenMP')")
-    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import gopredict.ranker.model as model; print('in')"
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import gopredict.ranker.fitting as model; print('in')"
     result = python(code + "; model.require_lightgbm()")
     assert result.stdout == "in\n" and "UserError" in result.stderr and "libgomp1" in result.stderr
 

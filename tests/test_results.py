@@ -123,11 +123,11 @@ def test_entries_answer_for_the_same_genes(cli, files, world, against):
 
 
 def test_an_explanation_of_another_score_says_so(cli, files):
-    cli(f"run {files.labels} {files.sources} --method learned -o out")
+    cli(f"run {files.labels} {files.sources} --method logistic -o out")
     result = cli("query out/scores.h5 --gene Y010W --top 4 --explain")
     hits, linear = printed(result), gp.load(files.scores)
     expected = [linear.scores[linear.terms.index(term), linear.genes.index("Y010W")] for term in hits["term"]]
-    assert hits["propagation_score"].tolist() == pytest.approx(expected, abs=2e-5) and "learned" in result.stderr
+    assert hits["propagation_score"].tolist() == pytest.approx(expected, abs=2e-5) and "logistic" in result.stderr
 
 
 def test_a_truth_that_is_older_is_an_error(cli, files):
@@ -178,7 +178,7 @@ def test_our_own_table_is_refused_where_it_was_trained_on_the_truth(cli, files):
 
 
 def test_what_was_asked_for_and_cannot_be_given_is_named(cli, files, against):
-    log = cli(f"run {files.labels} {files.sources} --aspect BP --max-size 20 -o out").stderr
+    log = cli(f"run {files.labels} {files.sources} --aspect BP --max-size 20 --method swsn-albias -o out").stderr
     train = gp.load(files.train)
     sizes = train.term_sizes * train.ontology.in_aspects(["BP"])
     assert (

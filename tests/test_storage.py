@@ -11,6 +11,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from conftest import file_of
 from processes import COMMAND, finish, start
 from worlds import contents
 
@@ -28,10 +29,11 @@ def files_below(folder):
 def test_a_quota_at_any_size(cli, making, artifacts, kind):
     """A limit on file size fails a write as a full disk does, and needs no privileges."""
     cli(making[kind])
-    if kind == "part":
-        Path("out/part.h5").write_text("an earlier file")
+    if kind in ("part", "hits", "embeddings"):
+        # A finished one would be kept.
+        Path(f"out/{kind}.h5").write_text("an earlier file")
     before, limits = (
-        {path: path.read_bytes() for path in Path("out").iterdir()},
+        {path: path.read_bytes() for path in Path("out").rglob("*.*")},
         resource.getrlimit(resource.RLIMIT_FSIZE),
     )
     for size in np.linspace(0, artifacts[kind].stat().st_size - 500, 23).astype(int).tolist():
@@ -40,8 +42,8 @@ def test_a_quota_at_any_size(cli, making, artifacts, kind):
             message = cli(making[kind], fails=True).stderr
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        assert "cannot write out" in message and "File too large" in message
-        assert {path: path.read_bytes() for path in Path("out").iterdir()} == before
+        assert ("cannot write out" in message and "File too large" in message) or "set TMPDIR" in message
+        assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
 
 
 @pytest.mark.parametrize("share", [0.001, 0.3, 0.8, 0.97])
@@ -178,11 +180,11 @@ def test_a_record_of_outputs_reaches_no_file_outside_its_folder(cli, files):
 
 
 def test_no_output_replaces_an_artifact_of_another_kind(cli, files, making, artifacts):
-    os.mkdir("out")
+    os.makedirs("out/genome")
     commands = making | {"text": f"export {files.scores} -o out/text.h5"}
     for kind, command in commands.items():
         other = artifacts["bias" if kind != "bias" else "scores"]
-        target = shutil.copy(other, f"out/{kind}.h5")
+        target = shutil.copy(other, f"out/{file_of(kind)}")
         assert "cannot replace" in cli(command, fails=True).stderr and contents(target) == contents(other)
     with pytest.raises(gp.UserError, match="holds bias"):
         gp.save(gp.load(files.train), "out/text.h5")

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import os
+import shlex
 import signal
 import sys
 from importlib import import_module
@@ -15,7 +16,7 @@ from gopredict.cli.declare import with_flags
 from gopredict.errors import UserError
 
 COMMANDS = (
-    *("run", "query", "reference", "search", "embed"),
+    *("fetch", "run", "query", "reference", "search", "embed"),
     *("annotations", "build-networks", "labelbias", "combine", "solve", "rerank", "train-ranker"),
     *("export", "report", "split", "evaluate", "compare", "tune", "ads", "merge", "info"),
 )
@@ -27,6 +28,10 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         return import_module(f"gopredict.cli.{name.replace('-', '_')}").command if name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["command_line"] = shlex.join(["gopredict", *args])
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
         """The one place where a user's mistake becomes a message."""
@@ -55,7 +60,8 @@ def main() -> None:
     `run` does the whole job. The commands from `annotations` to `solve` are its stages.
 
     \b
-    Example:
+    Examples:
+      gopredict fetch yeast -o data/ && gopredict run --manifest data/ --report -o out/
       gopredict run --obo go.obo --gaf genes.gaf.gz --edges ppi.tsv --aspect BP -o out/
     """
 

@@ -2,7 +2,7 @@ from gopredict.cli import options as o
 from gopredict.cli.declare import declare
 
 
-@declare("annotations", o.labels, o.identity, o.output("The annotations, train.h5."))
+@declare("annotations", o.labels, o.manifest, o.identity, o.output("The annotations, train.h5."))
 def command(read: "o.Reader", write: "o.Outputs", files: o.LabelFiles, genes: o.File | None, output: str) -> None:
     """Read an ontology and annotations once, for all later stages.
 

@@ -1,15 +1,17 @@
+import os
 from collections.abc import Sequence
 
 import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
+from gopredict.errors import UserError
 from gopredict.settings import METHODS, STUDIES, EvaluationSettings, TermChoice
 
 
 @declare(
     "compare",
     o.networks_files,
-    o.artifact("train"),
+    o.artifact("train", metavar="TRAIN|FOLDS"),
     o.truth,
     o.gold,
     o.listed_only,
@@ -51,12 +53,27 @@ def command(
     Differences are paired over terms, and are from the first method. A method's keys are the options of `run`
     (bias, negatives, weighting, mu, iea, ...), and name, fit-negatives and without=NETWORK. The study `networks`
     leaves each network out in turn. With no --truth or --gold, a synthetic split of TRAIN is the hold-out.
+    FOLDS is the folder of `split --folds`: every fold is scored, and the figures are pooled.
 
     \b
     Examples:
       gopredict compare networks.h5 train.h5 --truth later.gaf.gz --aspect BP -o comparison/
+      gopredict compare networks.h5 folds/ --study methods -o comparison/
       gopredict compare networks.h5 train.h5 --method swsn-albias --method swsn-albias:mu=0.2 -o comparison/
     """
+    from gopredict.io.fold_folders import fold_folders
+
+    if folds := fold_folders([*networks, train]):
+        if truth or gold or ids or curve_term:
+            raise UserError("folds bring their own truth: leave out --truth, --gold, --ids and --curve-term")
+        folder, built = (
+            write.into(output).folder,
+            read.networks([one for one in networks if not os.path.isdir(one.path)]),
+        )
+        write.study(
+            folder, gp.compare_folds(methods, built, read.folds(folds), choice, settings, executor, studies=studies)
+        )
+        return
     folder, inputs = (
         write.into(output).folder,
         (read.networks(networks), read.load(train, "annotations"), read.later(truth)),

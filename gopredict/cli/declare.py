@@ -68,12 +68,14 @@ def _call(function: Function, given: dict[str, Any], context: click.Context) -> 
 
     executor, history = (
         executor_for(given["threads"], given["memory"], given.get("scheduler")),
-        History(context.info_name or ""),
+        History(context.info_name or "", command_line=context.meta.get("command_line", "")),
     )
     typed = {
         name: value for name, value in given.items() if context.get_parameter_source(name) != ParameterSource.DEFAULT
     }
-    with Outputs(history) as write, Reader(write, executor, given.get("taxon", ())) as read:
+    # The taxon of `export` is one to write, and chooses no rows.
+    taxa = given["taxon"] if isinstance(given.get("taxon"), tuple) else ()
+    with Outputs(history) as write, Reader(write, executor, taxa) as read:
         write.inputs += context.meta.get("inputs", [])
         if given.get("params"):
             typed = read.tuned_parameters(given["params"]) | typed
@@ -86,7 +88,10 @@ def _call(function: Function, given: dict[str, Any], context: click.Context) -> 
         files = {parameter.name for parameter in context.command.params if parameter.type is INPUT}
         given |= {name: value for name, value in typed.items() if name in given}
         history.parameters = {name: value for name, value in given.items() if name not in _CIRCUMSTANCES | files}
-        sources = [file for kind in (*SOURCE_KINDS, "manifest") for file in given.get(kind, ())]
+        listed = [file for manifest in given.get("manifest", ()) for file in read.manifest(manifest)]
+        sources = [file for kind in SOURCE_KINDS for file in given.get(kind, ())]
+        sources += [file for file in listed if file.role in SOURCE_KINDS]
+        given |= _from_manifests(listed, given, context.info_name == "reference")
         given |= {"read": read, "write": write, "executor": executor, "typed": typed, "sources": sources}
         try:
             function(
@@ -104,6 +109,20 @@ def _call(function: Function, given: dict[str, Any], context: click.Context) -> 
             raise
         if given.get("dropped"):
             write.text(given["dropped"], tsv_text(read.dropped_rows()))
+
+
+def _from_manifests(listed: list[InputFile], given: dict[str, Any], many_species: bool) -> dict[str, Any]:
+    """The options that are no source. Where only one file makes sense, that of the command line wins."""
+    found: dict[str, Any] = {}
+    for kind in ({file.role for file in listed} - SOURCE_KINDS.keys()) & given.keys():
+        files = tuple(file for file in listed if file.role == kind)
+        if kind in ("ids", "embeddings") or (many_species and kind != "obo"):
+            found[kind] = (*given[kind], *files)
+        elif len(files) > 1 and not given[kind]:
+            raise UserError(f"the manifest lists {len(files)} files of the kind {kind}: is it one for `reference`?")
+        else:
+            found[kind] = given[kind] or (files if isinstance(given[kind], tuple) else files[0])
+    return found
 
 
 def _argument(name: str, kind: Any, given: dict[str, Any]) -> Any:

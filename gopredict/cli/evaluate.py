@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 from typing import Any
 
@@ -67,14 +68,36 @@ def command(
     PREDICTIONS are scores.h5 files, any tool's gene-term-score tables or CAFA submissions, or folders of them.
     Several give one ranked table. What --train already has counts neither way. Thresholds are exact.
 
+    The folder of `split --folds` is scored fold by fold, and pooled. Its scores lie in each fold's folder or, with
+    the split as --truth, in folders of the same names.
+
     \b
     Examples:
       gopredict evaluate scores.h5 --train train.h5 --truth later.gaf.gz -o metrics/
+      gopredict evaluate folds/ -o metrics/
       gopredict evaluate submissions/ --obo go.obo --truth truth.tsv --ia ia.tsv --cafa -o metrics/
     """
+    from gopredict.io.fold_folders import fold_folders, predictions_in
+
     if not as_cafaeval and (idle := sorted(typed.keys() & vars(cafa))):
         raise UserError(f"`{idle[0]}=` needs `cafa=`")
     folder = write.into(output).folder
+    folds = fold_folders(predictions)
+    if folds and (truth is None or os.path.isdir(truth.path)):
+        if idle := sorted(typed.keys() & {"gold", "train", "obo", "ids", "ia", "as_cafaeval", "curves"}):
+            raise UserError(
+                f"`{idle[0].replace('as_cafaeval', 'cafa')}=` is not for folds, which bring their own annotations"
+            )
+        splits = fold_folders([truth]) if truth else folds
+        if [one.name for one in splits] != [one.name for one in folds]:
+            raise UserError("the predictions and --truth have different folds")
+        entries = (
+            {name: read.predictions(file) for name, file in predictions_in(one, splits == folds).items()}
+            for one in folds
+        )
+        settings = settings if "bootstrap" in typed else replace(settings, bootstrap=1000)
+        write.study(folder, gp.evaluate_folds(entries, read.folds(splits), settings, executor))
+        return
     files = {
         name if len(predictions) == 1 else file.path: file
         for given in predictions

@@ -26,7 +26,7 @@ Shard = tuple[int, int] | None
 
 @dataclass(frozen=True)
 class LabelFiles:
-    gaf: File
+    gaf: File | None = None
     obo: File | None = None
     ids: Files = ()
     evidence: tuple[str, ...] = ()
@@ -41,6 +41,13 @@ class ProteinFiles:
     hits: Files = ()
     embeddings: Files = ()
     engine: str = s.SearchSettings.engine
+
+
+@dataclass(frozen=True)
+class Candidates:
+    uncharacterised: bool = False
+    among: File | None = None
+    dubious: bool = False
 
 
 @dataclass(frozen=True)
@@ -152,25 +159,33 @@ ids = file("--ids", "Alias table: GPI, gene_info, STRING aliases or any table.",
 taxon = words("--taxon", metavar="ID", help="NCBI taxon to keep from files with several species, or `all`.")
 dropped = option("--dropped", type=OUTPUT, help="Write every dropped row and its reason to this TSV.")
 identity = group(ids, taxon, file("--genes", "List of the only genes to use."), dropped)
+
+
+manifest = file(
+    "--manifest", "A folder from `fetch`, or a TSV of files: kind, path and any source options.", multiple=True
+)
 labels = group(
     obo,
-    file("--gaf --labels gaf", "Annotations: GAF, GPAD, gene2go, GMT or a table.", required=True),
+    file("--gaf --labels gaf", "Annotations: GAF, GPAD, gene2go, GMT or a table."),
     evidence(("curated",)),
     choice("--key", ("symbol", "id"), "symbol", "Name genes by their symbol or their object id."),
 )
+
+
 sources = group(
     *(file(f"--{name}", kind.help, multiple=True) for name, kind in SOURCE_KINDS.items()),
-    file("--manifest", "TSV of sources: kind, path and any source options.", multiple=True),
+    manifest,
     settings(s.NetworkSettings, top_k="Neighbours kept for each gene.", correlation="Similarity of profiles."),
 )
 reference = file("--reference", "Other species' annotated proteins, from `reference`.")
 engine = settings(s.SearchSettings, engine="What searches: auto is DIAMOND if it is on the path, else HMMER.")
+embeddings = file("--embeddings", "A vector for each protein: from `embed`, UniProt's HDF5 or a matrix.", multiple=True)
 proteins = group(
     file("--sequences", "The organism's proteins, as FASTA. They give paralogues and homologues.", multiple=True),
     reference,
     file("--hits", "Instead of searching: hits.h5, or a table from BLAST, DIAMOND or MMseqs2.", multiple=True),
     engine,
-    file("--embeddings", "A vector for each protein: from `embed`, UniProt's HDF5 or a matrix.", multiple=True),
+    embeddings,
 )
 
 aspect = words(
@@ -232,6 +247,14 @@ companions = group(
     train,
     file("--networks", "Networks behind the scores.  [default: networks.h5 beside them]", multiple=True),
     file("--composite", "Composite behind the scores.  [default: composite.h5 beside them]"),
+)
+candidates = group(
+    flag(
+        "--uncharacterised --uncharacterized uncharacterised",
+        "Only genes with no label in the term's aspect; for a list, in BP.",
+    ),
+    file("--among", "Only the genes of this list."),
+    flag("--dubious", "Keep dubious ORFs and pseudogenes among the candidates."),
 )
 cutoffs = settings(s.EvaluationSettings, cutoffs="Ranks of the TOP scores.")
 metrics = words(

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import gopredict as gp
 from gopredict.errors import UserError
 from gopredict.evidence.kinds import SOURCE_KINDS
+from gopredict.genes.proteins import aliases_of
 from gopredict.io.artifacts.hdf5 import is_hdf5
+from gopredict.io.fold_folders import sides_of
 from gopredict.io.inputs import Inputs
 from gopredict.io.readers.specs import InputFile
+from gopredict.model.proteins import Proteins
 
 if TYPE_CHECKING:
-    from gopredict.cli.options import Companions, LabelFiles, ProteinFiles
+    from gopredict.cli.options import Candidates, Companions, LabelFiles, ProteinFiles
     from gopredict.genes.annotate import Later
     from gopredict.io.artifacts.store import Stored
     from gopredict.model.annotations import Annotations
@@ -22,6 +29,7 @@ if TYPE_CHECKING:
     from gopredict.model.ranker import Ranker
     from gopredict.model.records import Records
 
+_OTHER_KINDS = ("obo", "gaf", "ids", "sequences", "embeddings")
 _TUNED = {"pseudocount", "growth", "mu"}
 
 
@@ -34,10 +42,15 @@ class Reader(Inputs):
     def names(self, file: InputFile | None) -> list[str]:
         return self.optional(gp.read_names, file) or []
 
+    def candidates(self, given: Candidates) -> gp.CandidateSettings:
+        return gp.CandidateSettings(given.uncharacterised, tuple(self.names(given.among)), given.dubious)
+
     def alias_tables(self, files: Sequence[InputFile]) -> list[Records]:
         return [self.text(gp.read_aliases, file) for file in files]
 
     def annotations(self, files: LabelFiles, genes: Sequence[str]) -> Annotations:
+        if not files.gaf:
+            raise UserError("give the annotations: --gaf, or a --manifest that lists them")
         evidence = gp.Evidence(files.evidence, files.exclude_evidence)
         ontology, ids = self.optional(gp.read_ontology, files.obo), self.alias_tables(files.ids)
         return self.learned(
@@ -45,22 +58,36 @@ class Reader(Inputs):
         )
 
     def sources(self, files: Sequence[InputFile]) -> Iterator[Records]:
-        """Each file's role is its kind, or `manifest`."""
-        from gopredict.io.readers.lists import read_manifest
-
+        """Each file's role is its kind."""
         for file in files:
-            if file.role == "manifest":
-                yield from self.sources(self.text(read_manifest, file, kinds=list(SOURCE_KINDS)))
-            else:
-                yield from SOURCE_KINDS[file.role].read(self.source(file), self.executor)
+            yield from SOURCE_KINDS[file.role].read(self.source(file), self.executor)
 
-    def proteome(self, files: ProteinFiles) -> gp.Proteome:
+    def manifest(self, file: InputFile) -> list[InputFile]:
+        from gopredict.io.readers.lists import MANIFEST_NAME, read_manifest
+
+        file = replace(file, path=os.path.join(file.path, MANIFEST_NAME)) if os.path.isdir(file.path) else file
+        return self.text(read_manifest, file, kinds=[*SOURCE_KINDS, *_OTHER_KINDS])
+
+    def folds(self, folders: Sequence[Path]) -> Iterator[Any]:
+        for train, truth in list(map(sides_of, folders)):
+            yield self.load(train, "annotations"), self.load(truth, "truth")
+
+    def proteome(self, files: ProteinFiles, as_genes: bool = False) -> gp.Proteome:
         stored = [file for file in files.hits if is_hdf5(file.path)]
         if len(files.sequences) > 1 or (stored and len(files.hits) > 1):
             raise UserError("give one file as `sequences=`, and as `hits=` either one hits.h5 or tables")
+        sequences = self.optional(gp.read_sequences, next(iter(files.sequences), None))
+        reference = self.load(files.reference, "reference") if files.reference else None
+        if as_genes and sequences and reference:
+            proteins = Proteins.of(sequences)
+            self.learned(
+                SimpleNamespace(
+                    genes=proteins.names, aliases=aliases_of(proteins), ontology=reference.annotations.ontology
+                )
+            )
         return gp.Proteome(
-            self.optional(gp.read_sequences, next(iter(files.sequences), None)),
-            self.load(files.reference, "reference") if files.reference else None,
+            sequences,
+            reference,
             self.load(stored[0], "hits") if stored else [self.text(gp.read_hits, file) for file in files.hits],
             [self.text(gp.read_embeddings, file) for file in files.embeddings],
             gp.SearchSettings(files.engine),
@@ -82,7 +109,7 @@ class Reader(Inputs):
     def predictions(self, file: InputFile) -> Any:
         """A table is read only when its turn comes."""
         if is_hdf5(file.path):
-            return self.load(file, "scores", "top-scores", "bare-scores")
+            return self.load(file, "scores", "top-scores", "genome-scores", "bare-scores")
         return partial(self.text, gp.read_predictions, file)
 
     def behind(self, scores: Stored, files: Companions) -> tuple[Networks, Composite]:

@@ -1,6 +1,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import click
 
@@ -20,6 +21,7 @@ from gopredict.cli.declare import declare
         help="A folder from evaluate, compare, tune or ads.  [default: those beside the scores]",
     ),
     o.top("Candidates for each term.", 10),
+    o.candidates,
     o.output("The page, report.html."),
 )
 def command(
@@ -30,12 +32,13 @@ def command(
     files: o.Companions,
     results: Sequence[str],
     top: int,
+    only: o.Candidates,
     output: str,
 ) -> None:
     """Write one HTML page that works offline.
 
-    It has each term's best candidates with their explanations, and the inputs, weights and accuracy. SCORES is a
-    scores.h5, or the folder of a run. The other artifacts are looked for beside it.
+    It has each term's best candidates and each gene's likely functions, with the reasons, and the inputs and accuracy.
+    SCORES is a scores.h5, or the folder of a run. The other artifacts are looked for beside it.
 
     \b
     Example:
@@ -45,7 +48,11 @@ def command(
 
     write.check(output)
     file = replace(scores, path=os.path.join(scores.path, "scores.h5")) if os.path.isdir(scores.path) else scores
-    stored = read.open(file, "scores", "top-scores")
-    train, behind = read.train_behind(stored, files), read.behind(stored, files)
+    stored = read.open(file, "scores", "top-scores", "genome-scores")
+    found, train = (
+        read.learned(stored.value()),
+        None if stored.kind == "genome-scores" else read.train_behind(stored, files),
+    )
+    behind: tuple[Any, Any, Any] = (train.value(), *read.behind(stored, files)) if train else (None, None, None)
     studies = results_of(stored, train, results)
-    write.text(output, [gp.report(stored.value(), train.value(), *behind, studies, top, stored.provenance, executor)])
+    write.text(output, [gp.report(found, *behind, studies, top, stored.provenance, executor, read.candidates(only))])

@@ -3,6 +3,8 @@ from typing import Any
 import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
+from gopredict.errors import UserError
+from gopredict.evidence.kinds import SOURCE_KINDS
 from gopredict.settings import (
     BEST,
     METHODS,
@@ -14,12 +16,21 @@ from gopredict.settings import (
     TuningSettings,
 )
 
+_FOR_A_NEW_GENOME = {
+    *("obo", "ids", "taxon", "dropped", "aspects", "method", "predictions", "seed", "report", "output", "manifest"),
+    *("truth", "truth_evidence", "exclude_truth_evidence", "cutoffs", "threads", "memory", "quiet", "scheduler"),
+    *SOURCE_KINDS,
+    *vars(NetworkSettings()),
+    *vars(o.ProteinFiles()),
+}
+
 
 @declare(
     "run",
     o.labels,
     o.sources,
     o.proteins,
+    o.file("--predictions", "New genome: terms from InterProScan, eggNOG-mapper or another program.", multiple=True),
     o.identity,
     o.terms,
     o.choice(
@@ -51,6 +62,8 @@ def command(
     files: o.LabelFiles,
     sources: o.Files,
     proteins: o.ProteinFiles,
+    predictions: o.Files,
+    seed: int,
     genes: o.File | None,
     choice: TermChoice,
     method: str | None,
@@ -71,14 +84,42 @@ def command(
     Chains the stages, and leaves each one's artifact beside scores.h5 and predictions.tsv. It uses whatever evidence
     it is given and, with no other source, the annotations' With/From column. With --truth, it also evaluates.
 
+    With no --gaf, it annotates a new genome from --sequences and --reference.
+
     \b
-    Example:
+    Examples:
+      gopredict run --manifest data/ --report -o out/
+      gopredict run --sequences proteins.fasta --reference reference.h5 -o out/
       gopredict run --obo go.obo --gaf sgd.gaf.gz --edges ppi.tsv --profiles expression.tsv \\
         --sequences proteins.fasta --reference reference.h5 -o out/
     """
     o.refuse_together(typed, "weighting", "weights")
     o.refuse_together(typed, "tune", "params")
     write.into(output)
+    if not files.gaf:
+        if not (proteins.sequences and proteins.reference):
+            raise UserError("give annotations (--gaf) or, for a new genome, --sequences and --reference")
+        if idle := sorted(typed.keys() - _FOR_A_NEW_GENOME):
+            raise UserError(f"`{idle[0]}=` is for a run with --gaf; a new genome gets every term for every protein")
+        gp.run_genome(
+            read.proteome(proteins, as_genes=True),
+            read.sources(sources),
+            method or "learned",
+            choice.aspects,
+            predictions=[read.text(gp.read_predictions, file) for file in predictions],
+            ids=read.alias_tables(files.ids),
+            ontology=read.optional(gp.read_ontology, files.obo),
+            network_settings=network_settings,
+            truth=read.later(truth),
+            evaluation=evaluation,
+            seed=seed,
+            output=write,
+            report=report,
+            executor=executor,
+        )
+        return
+    if predictions:
+        raise UserError("--predictions is for a new genome. With --gaf, add such terms to that file as IEA rows")
     default = PROPAGATION if typed.keys() & OF_PROPAGATION and not model else BEST
     chosen, gene_list = (METHODS[method] if method else default).changed(typed), read.names(genes)
     gp.run(

@@ -10,6 +10,9 @@ from gopredict.settings import SearchSettings
     o.reference,
     o.train,
     o.engine,
+    o.settings(
+        SearchSettings, paralogues="Whether to search the proteome itself too. A new genome needs no paralogues."
+    ),
     o.taxon,
     o.dropped,
     o.cluster,

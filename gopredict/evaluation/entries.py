@@ -13,8 +13,9 @@ from gopredict.evaluation.metrics.predictions import ScoreMatrix, scored_pairs
 from gopredict.genes.matching import gene_names
 from gopredict.genes.terms import term_positions
 from gopredict.model.aliases import Aliases
-from gopredict.model.arrays import Array, Sparse, entry_rows, pattern, positions, selection
+from gopredict.model.arrays import Array, Sparse, entry_rows, in_columns, pattern, positions, selection
 from gopredict.model.bias import Labels
+from gopredict.model.genome import GenomeScores
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import Records
 from gopredict.model.scores import BareScores, Scores, TopScores
@@ -101,6 +102,10 @@ def as_cafaeval_reads(predicted: Sparse, cafa: CafaSettings) -> Sparse:
 
 def lined_up(scores: Matrix, questions: GroundTruth, executor: Executor) -> ScoreMatrix | Sparse:
     terms = questions.ontology.locate(scores.terms)
+    if isinstance(scores, GenomeScores):
+        matrix = scores.scores.matrix
+        asked = selection(positions(questions.genes, scores.genes), len(scores.genes)) @ matrix
+        return in_columns(asked @ selection(terms, len(questions.scope)), questions.scope)
     if not isinstance(scores, TopScores):
         return ScoreMatrix(scores.scores, terms, positions(questions.genes, scores.genes), executor)
     # Genes that tie with the last one kept may have been cut, so that score says nothing certain.

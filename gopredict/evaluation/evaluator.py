@@ -10,6 +10,7 @@ import pandas as pd
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
 from gopredict.evaluation import entries
+from gopredict.evaluation.baselines import baselines
 from gopredict.evaluation.chronology import check_chronology, check_reference, history_overlap
 from gopredict.evaluation.entries import Matrix, PredictionTable
 from gopredict.evaluation.ground_truth import GroundTruth, ground_truth, over_all_genes, with_gold_standard
@@ -22,8 +23,9 @@ from gopredict.evaluation.tables import Tables, affordable, per_term_table, tabu
 from gopredict.genes.terms import NOT_PREDICTED, listed_terms, warn_of_terms
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, column_sizes, compact, mask_of
+from gopredict.model.genome import GenomeScores
 from gopredict.model.records import Records
-from gopredict.model.scores import Scored, TopScores
+from gopredict.model.scores import Scored, Scores, TopScores
 from gopredict.model.truth import Truth
 from gopredict.settings import EvaluationSettings
 
@@ -90,7 +92,9 @@ class Evaluator:
         if not with_tables:
             places = np.concatenate([ontology.locate(matrix.terms) for matrix in matrices])
             predicted = mask_of(places[places >= 0], len(ontology))
-            if settings.all_terms or settings.cafa or len({frozenset(matrix.terms) for matrix in matrices}) > 1:
+            # A new genome's scores answer for every term, though they store only the likely ones.
+            whole = settings.all_terms or settings.cafa or any(isinstance(one, GenomeScores) for one in matrices)
+            if whole or len({frozenset(matrix.terms) for matrix in matrices}) > 1:
                 predicted = np.isin(ontology.aspects, ontology.aspects[predicted])
             scope &= predicted
         if settings.terms:
@@ -174,6 +178,19 @@ class Evaluator:
         tables = tabulate(evaluation, metrics, among_all, counts, curve_terms, self.executor)
         return tables.labelled(name, aspect, self.known)
 
+    def baselines(self, scores: Scores, parts: Sequence[Tables]) -> pd.DataFrame:
+        """For the tables of all aspects. A new genome's commonest terms are those with the highest mean score."""
+        labels, frequencies = scores.labels, np.zeros(len(self.ontology) + 1)
+        sums = scores.scores.matrix.sum(axis=0) if isinstance(scores, GenomeScores) else labels.sizes[labels.terms]
+        frequencies[self.ontology.locate(scores.terms)] = sums / len(scores.genes)
+        genes, found = len(self.all_genes.genes) if self.all_genes else 0, []
+        for (aspect, questions), part in zip(self.aspects.items(), parts):
+            nothing = Evaluation(compact(0 * questions.true), questions, self.information, self.settings)
+            found.append(
+                baselines(aspect, nothing, frequencies[:-1], part.per_term, genes * ("known_genes" in part.per_term))
+            )
+        return pd.concat(found, ignore_index=True)
+
     def _metrics_for(self, entry: PredictionTable | Matrix, bounds: bool) -> list[Metric]:
         """Each term's top genes leave the rest of its ranking unknown, so each metric has two bounds."""
         settings = self.settings
@@ -196,6 +213,8 @@ class Evaluator:
         if isinstance(entry, TopScores):
             # A gene that is not among a term's best must not inherit a score from the term's children.
             questions = replace(questions, ontology=replace(self.ontology, parents=compact(0 * self.ontology.parents)))
+        elif cafa and isinstance(entry, GenomeScores):
+            predictions = entries.as_cafaeval_reads(predictions, cafa)
         elif cafa and isinstance(predictions, ScoreMatrix) and questions is not self.all_genes:
             predictions = entries.as_cafaeval_reads(predictions.sparse(questions), cafa)
         return Evaluation(predictions, questions, self.information, self.settings)

@@ -2,14 +2,15 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gopredict.compute.budget import GIB, require_memory
 from gopredict.compute.executor import Executor
-from gopredict.evaluation.metrics.bootstrap import interval_of_mean, intervals
+from gopredict.evaluation.metrics.bootstrap import AT_THRESHOLD, AtThreshold, interval_of_mean, intervals
 from gopredict.evaluation.metrics.evaluation import Evaluation
 from gopredict.evaluation.metrics.metric import HIGHER, LOWER, Metric, mean_defined
 from gopredict.evaluation.metrics.predictions import ScoreMatrix
@@ -30,6 +31,7 @@ class Tables:
     per_term: pd.DataFrame
     curves: pd.DataFrame
     term_curves: pd.DataFrame
+    at_thresholds: dict[str, AtThreshold]
 
     @property
     def gained_terms(self) -> pd.DataFrame:
@@ -39,8 +41,9 @@ class Tables:
         per_term = self.per_term.copy()
         if train is not None:
             per_term.insert(2, "known_genes", train.term_sizes[per_term.index])
-        frames = self.summary, per_term, self.curves, self.term_curves
-        return Tables(*(frame.assign(predictions=name, aspect=aspect) for frame in frames))
+        frames = {"summary": self.summary, "per_term": per_term, "curves": self.curves, "term_curves": self.term_curves}
+        labelled: dict[str, Any] = {key: frame.assign(predictions=name, aspect=aspect) for key, frame in frames.items()}
+        return replace(self, **labelled)
 
 
 def side_by_side(parts: list[Tables]) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
@@ -72,6 +75,7 @@ def tabulate(
     """`among_all` is the `per_term_table` of the rankings of all genes."""
     settings, per_term = evaluation.settings, per_term_table(evaluation, metrics)
     rows = [(entry.name, *entry.score(evaluation), entry.direction) for entry in metrics]
+    best = {name: AtThreshold.of(evaluation, name, cut) for name, _, cut, _ in rows if name in AT_THRESHOLD}
     bounds = intervals(evaluation, metrics, executor) if settings.bootstrap else {}
     if among_all is not None:
         added = [name for name in among_all if name not in per_term]
@@ -86,7 +90,7 @@ def tabulate(
     if settings.bootstrap:
         summary[["low", "high"]] = [bounds.get(name, (np.nan, np.nan)) for name in summary["metric"]]
     curves = _curves(evaluation) if settings.curves else pd.DataFrame()
-    return Tables(summary, per_term, curves, _term_curves(evaluation, curve_terms))
+    return Tables(summary, per_term, curves, _term_curves(evaluation, curve_terms), best)
 
 
 def affordable(metrics: list[Metric], evaluation: Evaluation, memory: int) -> list[Metric]:

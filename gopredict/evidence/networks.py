@@ -97,7 +97,7 @@ def network_job(
     namings, cited = _name_genes(sources, aliases, train), None
     proteins = protein_evidence(proteome or Proteome(), train, aliases, executor or Executor())
     derived, aliases = proteins.sources, proteins.aliases
-    if train and not sources:
+    if train and len(train.gene) and not sources:
         derived, cited = [*cited_sources(train, aliases), *derived], Cited(train.cited, settings.top_k)
         _say_what_was_cited(derived, train)
         derived = derived or [Records(PREFIX + "physical", "edges", pd.DataFrame({"a": [], "b": []}, dtype=object))]
@@ -213,7 +213,7 @@ class NetworkAssembler:
 
     def assemble(self, results: Iterator[Neighbours]) -> Networks:
         size = len(self.genes)
-        built = {}
+        built, reports = {}, list(self.sources)
         for source, group in groupby(results, lambda result: result.source):
             blocks = list(group)
             built[source] = _symmetric(blocks, size)
@@ -223,6 +223,11 @@ class NetworkAssembler:
                     self.names[source],
                     f"{lost:,}",
                 )
+                more = {"edges that are among neither gene's strongest": lost}
+                reports = [
+                    replace(one, dropped=one.dropped | more) if one.name == self.names[source] else one
+                    for one in reports
+                ]
         layers = [built.get(source, compact(csr_array((size, size)))) for source in range(len(self.names))]
         for name, layer in zip(self.names, layers):
             edges, connected = f"{layer.nnz // 2:,}", f"{np.count_nonzero(row_sizes(layer)):,}"
@@ -234,7 +239,7 @@ class NetworkAssembler:
         if (entries := sum(layer.nnz for layer in layers)) >= MAX_ENTRIES:
             raise UserError(f"the networks have {entries:,} entries; the limit is {MAX_ENTRIES:,}: lower `top_k=`")
         stack = compact(vstack(layers, "csr"))
-        return Networks(stack=stack, **vars(self))
+        return replace(Networks(stack=stack, **vars(self)), sources=reports)
 
 
 def _symmetric(blocks: list[Neighbours], size: int) -> Sparse:

@@ -13,10 +13,10 @@ from gopredict.errors import UserError, examples
 from gopredict.evidence.others import other_species
 from gopredict.evidence.search.search import search_job
 from gopredict.evidence.search.tables import hits_of_tables
-from gopredict.genes.proteins import UNKNOWN, Owners, own_proteins
-from gopredict.model.aliases import Aliases, Tier
+from gopredict.genes.proteins import UNKNOWN, Owners, own_proteins, owners_of
+from gopredict.model.aliases import Aliases, Tier, require_shared_names
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import mask_of, pick, positions
+from gopredict.model.arrays import Array, mask_of, pick, positions
 from gopredict.model.networks import EMBEDDINGS, PARALOGUES
 from gopredict.model.proteins import Embeddings, GeneVectors, Hits, Homology, Proteins
 from gopredict.model.records import Records, SourceReport
@@ -134,16 +134,23 @@ def _searched_part(hits: Hits, reference: Reference, train: Annotations | None) 
     if train:
         whole = hits.homologues.target[hits.homologues.similarity == 1]
         places = positions(pick(hits.targets, whole), reference.genes)
-        given = reference.species.values()
-        reference = other_species(reference, train, hits.proteins, mask_of(places[places >= 0], len(reference.genes)))
+        given, own = reference.species.values(), mask_of(places[places >= 0], len(reference.genes))
+        # A search leaves out the species that it finds to be the organism's.
+        searched = reference.taxa[positions(reference.genes, hits.targets) >= 0]
+        own |= ~np.isin(reference.taxa, searched) & bool(len(searched))
+        reference = other_species(reference, train, hits.proteins, own)
         if gone := [name for name in given if name not in reference.species.values()]:
-            log.info("left out the reference's rows of %s: the organism's own come from `gaf=` alone", examples(gone))
+            log.info("left out the reference's rows of %s, as the organism's own or not searched", examples(gone))
+    require_searched(hits, reference)
+    return reference
+
+
+def require_searched(hits: Hits, reference: Reference) -> None:
     searched = positions(pick(reference.genes, np.flatnonzero(reference.has_sequence)), hits.targets) >= 0
     if searched.mean() < 0.5 if len(searched) else True:
         raise UserError("the hits are not of a search in this reference: search again, with `reference=`")
     if not searched.all():
         log.warning("%s of the reference's proteins were not searched: search again", f"{(~searched).sum():,}")
-    return reference
 
 
 def _with_match(report: SourceReport, owners: Owners, train: Annotations | None) -> SourceReport:
@@ -169,6 +176,16 @@ def _with_proteins(aliases: Aliases, proteins: Proteins, owners: Owners) -> Alia
     return aliases.with_notes(
         (gene, "protein", text) for gene, text in zip(owners.genes, proteins.descriptions) if gene
     )
+
+
+def vectors_of(embeddings: Embeddings, aliases: Aliases, genes: list[str]) -> Array:
+    """A row for each gene, of zeros where it has none."""
+    owners = owners_of(embeddings.proteins, aliases)
+    chosen = owners.representatives(embeddings.proteins.lengths)
+    places = positions(genes, pick(owners.genes, chosen))
+    require_shared_names("the embeddings", embeddings.proteins.names, "the proteins", genes, (places >= 0).sum())
+    log.info("%s of the %s proteins have an embedding", f"{(places >= 0).sum():,}", f"{len(genes):,}")
+    return embeddings.vectors[chosen[places]].astype(np.float32) * (places >= 0)[:, None]
 
 
 def _vectors_by_gene(embeddings: Embeddings, owners: Owners) -> GeneVectors:

@@ -2,22 +2,23 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from gopredict.errors import UserError, examples
+from gopredict.evidence.proteome import one_model, vectors_of
 from gopredict.genes.annotate import annotate
 from gopredict.genes.proteins import BY_ID, BY_NAME, UNKNOWN, Owners, own_species, owners_of
 from gopredict.model.aliases import Aliases, Tier
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, positions
+from gopredict.model.arrays import Array, pick, positions
 from gopredict.model.evidence import REFERENCE_EVIDENCE, Evidence
 from gopredict.model.ontology import Ontology
-from gopredict.model.proteins import Proteins
+from gopredict.model.proteins import Embeddings, Proteins
 from gopredict.model.records import Records
-from gopredict.model.reference import Reference
+from gopredict.model.reference import DonorVectors, Reference
 from gopredict.model.species import species_name, species_of
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ def build_reference(
     ids: Sequence[Records] = (),
     evidence: Evidence | None = None,
     date: int = 0,
+    embeddings: Embeddings | Sequence[Embeddings] = (),
 ) -> Reference:
     """Gather any species' annotations and proteins, to transfer functions from.
 
@@ -50,6 +52,7 @@ def build_reference(
         ids: Tables from `read_aliases`, which link the annotations' names to the proteins'.
         evidence: The codes to keep; by default the experimental ones, TAS and IC.
         date: The last day to keep, as YYYYMMDD.
+        embeddings: The proteins' vectors, all of one model. A new genome's embeddings are compared with them.
 
     Returns:
         `genes`, named TAXON:SYMBOL, with their `annotations`, `taxa`, `proteins` and `sequences`.
@@ -89,13 +92,18 @@ def build_reference(
         taxa,
         {str(taxon): species.get(taxon) or species_name(taxon) for taxon in np.unique(taxa).tolist()},
         genes["id"].tolist(),
-        *([texts[place] if place >= 0 else "" for place in places] for texts in (proteins.names, letters)),
+        pick([*proteins.names, ""], places),
+        pick([*letters, ""], places),
     ).until(date)
     if not len(reference.annotations.gene):
         raise UserError("no annotation is dated, and of that day or before: choose a later `date=`")
     reference = reference.of_annotated_genes()
     for line in reference.species_lines:
         log.info("%s", line)
+    if given := one_model(embeddings):
+        names = [protein for protein in reference.proteins if protein]
+        vectors = vectors_of(given, Aliases.of_names(names), reference.proteins)
+        reference = replace(reference, vectors=DonorVectors(vectors, given.model, given.weights))
     return reference
 
 

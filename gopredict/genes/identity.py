@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gopredict.errors import examples
+from gopredict.model.namespaces import UNIPROT_ACCESSION
 
 log = logging.getLogger(__name__)
 # A gene has one id of these kinds, so two of them are two genes.
@@ -15,9 +16,7 @@ _LOCUS_ID = re.compile(
     r"|(LOC_)?Os\d\dg\d+|Zm\d+[a-z]+\d+|Y[A-P][LR]\d{3}[CW](-[A-Z])?|SP[ABC][CP].+\.\d+c?"
 )
 # It has many accessions of proteins and transcripts, and its symbol is what joins them.
-_ACCESSION = re.compile(
-    r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2}|ENS[A-Z]*[PT]\d.*|[ANWXY][MPR]_\d.*|URS.*"
-)
+_ACCESSION = re.compile(UNIPROT_ACCESSION.pattern + r"|ENS[A-Z]*[PT]\d.*|[ANWXY][MPR]_\d.*|URS.*")
 
 
 def gene_symbols(rows: pd.DataFrame, name: str, of_loci: bool = False) -> pd.Series:

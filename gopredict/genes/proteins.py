@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from gopredict.errors import UserError, examples
 from gopredict.genes.matching import match
-from gopredict.model.aliases import Aliases, Tier, require_shared_names
+from gopredict.model.aliases import Aliases, Entry, Tier, require_shared_names
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array
 from gopredict.model.proteins import Proteins
@@ -58,6 +59,19 @@ def owners_of(proteins: Proteins, aliases: Aliases, prefixes: list[str] | None =
         free = (name for name in (proteins.symbols[at], proteins.names[at]) if name and name not in aliases.exact)
         genes[at] = next(free, "")
     return Owners(genes, how)
+
+
+def aliases_of(proteins: Proteins) -> Aliases:
+    """For a genome whose genes are its proteins. Isoforms share their gene's names, which go to the longest."""
+    entries = [(name, name, Tier.NAME) for name in proteins.names]
+    others: dict[str, Entry] = {}
+    for at in np.argsort(-proteins.lengths, kind="stable").tolist():
+        name, symbol = proteins.names[at], proteins.symbols[at]
+        for other, tier in ((symbol, Tier.TABLE_SYMBOL), *((id, Tier.OBJECT_ID) for id in proteins.ids[at].split())):
+            others.setdefault(other, (other, name, tier))
+    others.pop("", None)
+    notes = zip(proteins.names, repeat("protein"), proteins.descriptions)
+    return Aliases.of([*entries, *others.values()]).with_notes(notes)
 
 
 def own_proteins(proteins: Proteins, train: Annotations | None, aliases: Aliases, origin: str) -> Owners:

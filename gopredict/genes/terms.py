@@ -1,7 +1,9 @@
 """Find terms: those of a table's rows, and those that a user lists."""
 
 import logging
+import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from gopredict.model.records import Records
 
 log = logging.getLogger(__name__)
 
-_TERMS_NAMED = 50
+_TERMS_NAMED, _SUGGESTED = 50, 3
 _UNKNOWN = "not in the ontology; give a term's id, or its whole name"
 NOT_PREDICTED = "not predicted, or not in the chosen aspects; predict them by name with `terms=`"
 
@@ -51,12 +53,28 @@ def term_positions(records: Records, ontology: Ontology, most_lost: float = 0.5)
 
 def listed_terms(ontology: Ontology, ids_or_names: Sequence[str], cause: str = _UNKNOWN) -> Array:
     found = ontology.find(ids_or_names)
-    unknown = examples(pick(ids_or_names, np.flatnonzero(found < 0)), _TERMS_NAMED)
+    lost = pick(ids_or_names, np.flatnonzero(found < 0))
+    unknown = examples(lost, _TERMS_NAMED)
+    cause += "".join(_suggestions(ontology, text, len(lost) > 1) for text in lost[:_SUGGESTED])
     if (found < 0).all():
         raise UserError(f"cannot give {unknown}: {cause}")
     if unknown:
         log.warning("left out %s: %s", unknown, cause)
     return np.unique(found[found >= 0])
+
+
+def _suggestions(ontology: Ontology, text: str, named: bool) -> str:
+    """The shortest names that hold all its words, after any that are spelled almost alike."""
+    typed, names = text.casefold()[:200], {name.casefold(): term for term, name in enumerate(ontology.names)}
+    if number := re.fullmatch(r"(?:[a-z]+[:_ ]?)?0*(\d{1,7})", typed):
+        near = [term for term, id in enumerate(ontology.ids) if id.partition(":")[2].lstrip("0") == number[1]]
+    else:
+        stems = [word[:3] for word in typed.split()]
+        alike = get_close_matches(typed, [name for name in names if any(stem in name for stem in stems)], cutoff=0.8)
+        whole = sorted((name for name in names if all(word in name for word in typed.split())), key=len)
+        near = [names[name] for name in dict.fromkeys([*alike[:1], *whole[:2], *alike])]
+    meant = " or ".join(f"'{ontology.names[term]}'" if not number else ontology.ids[term] for term in near[:3])
+    return f". {f'By {text[:40]}, did' if named else 'Did'} you mean {meant}?" if meant else ""
 
 
 def warn_of_terms(ontology: Ontology, asked: Array, usable: Array, cause: str) -> None:

@@ -40,6 +40,10 @@ class Inputs(ExitStack):
         # Reading has serial stretches, which leave a thread free for the checksum.
         early = self._checksums.submit(lambda: source.checksum) if self.executor.threads > 1 else None
         checksum = early.result if early else lambda: source.checksum
+        if file.sha256 and checksum() != file.sha256:
+            raise UserError(
+                f"{file.path} is not the file that the manifest records: `fetch` restores it, once it is moved away"
+            )
         self._note(file, {"name": source.name, "options": source.options, "sha256": checksum})
         return source
 

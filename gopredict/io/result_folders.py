@@ -10,7 +10,7 @@ import pandas as pd
 
 from gopredict.errors import UserError
 from gopredict.io.artifacts.hdf5 import reading
-from gopredict.io.artifacts.provenance import Provenance, made_from
+from gopredict.io.artifacts.provenance import Provenance, made_from, raw_files
 from gopredict.io.artifacts.store import Stored
 from gopredict.io.tsv import ESCAPED
 
@@ -21,12 +21,12 @@ _TABLES = {
     "compare": (("summary",), ("network_value",)),
     "tune": (("grid", "best", "winners"), ()),
     "ads": (("summary",), ()),
-    "evaluate": (("summary", "per_term"), ()),
+    "evaluate": (("summary", "per_term"), ("baselines",)),
 }
 _TEXT = dict.fromkeys(("term", "name", "network", "method", "aspect", "predictions", "split"), str)
 
 
-def results_of(scores: Stored, train: Stored, folders: Sequence[str]) -> dict[str, dict[str, pd.DataFrame]]:
+def results_of(scores: Stored, train: Stored | None, folders: Sequence[str]) -> dict[str, dict[str, pd.DataFrame]]:
     """The tables of each kind of study of these scores or annotations: in the folders, or else beside the scores."""
     found = {}
     for folder in (
@@ -37,7 +37,8 @@ def results_of(scores: Stored, train: Stored, folders: Sequence[str]) -> dict[st
         try:
             kind, provenance, tables = _read(folder)
             alone = kind != "evaluate" or tables["summary"]["predictions"].nunique() == 1
-            if not (alone and made_from(provenance, (scores if kind == "evaluate" else train).provenance)):
+            alone = alone and "fold" not in tables.get("summary", ())
+            if not (alone and made_from(provenance, (train if train and kind != "evaluate" else scores).provenance)):
                 raise UserError(f"{folder} was made from other scores or annotations than {scores.path}")
             found[kind] = tables
         except UserError as error:
@@ -58,7 +59,8 @@ def _read(folder: Path) -> tuple[str, Provenance, dict[str, pd.DataFrame]]:
             kind = "tune" if (folder / "grid.tsv").is_file() else "evaluate"
         always, optional = _TABLES[kind]
         names = [*always, *(name for name in optional if (folder / f"{name}.tsv").is_file())]
-        return kind, provenance, {name: _table(folder / f"{name}.tsv") for name in names}
+        files = pd.DataFrame(raw_files(provenance), columns=["role", "path", "sha256"])
+        return kind, provenance, {name: _table(folder / f"{name}.tsv") for name in names} | {"files": files}
 
 
 def _table(path: Path) -> pd.DataFrame:

@@ -74,6 +74,11 @@ class Staging:
         except OSError as error:
             raise UserError(f"cannot write {given}: {_cause(error)}") from None
 
+    def rename(self, temporary: Path, name: str) -> None:
+        """Give a staged file another name in its folder, for a name that follows from its content."""
+        target = next(target for target, own in self._staged.items() if own == temporary)
+        self._staged[target.with_name(name)] = self._staged.pop(target)
+
     def _refuse_input(self, target: Path) -> None:
         # 0 is standard input, which the shell may have opened on the target.
         inputs: list[str | int] = [0, *self.inputs]

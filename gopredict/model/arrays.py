@@ -49,6 +49,12 @@ def entry_rows(matrix: Sparse) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), row_sizes(matrix))
 
 
+def places_in(matrix: Sparse, rows: Array, columns: Array) -> Array:
+    """Where each pair is among the stored entries, or -1."""
+    numbers = csr_array((np.arange(1, matrix.nnz + 1), matrix.indices, matrix.indptr), shape=matrix.shape)
+    return numbers[rows, columns] - 1 if len(rows) else np.zeros(0, int)
+
+
 def row_of(matrix: Sparse, row: int) -> Array:
     return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
 
@@ -88,6 +94,13 @@ def positions(names: Iterable[str | None], among: Sequence[str]) -> Array:
     return np.array([index.get(name, -1) for name in names], np.int32)
 
 
+def positions_of(chosen: Array, size: int) -> Array:
+    """For each number below `size`, where it stands among the chosen, or -1. A chosen -1 is none."""
+    places = np.full(size + 1, -1, np.int32)
+    places[chosen] = np.arange(len(chosen))
+    return places[:-1]
+
+
 def mask_of(chosen: Array, size: int) -> Array:
     mask = np.zeros(size, bool)
     mask[chosen] = True
@@ -101,7 +114,7 @@ def pick(names: Sequence[str], chosen: Iterable[Any]) -> list[str]:
 def ratio(top: Any, bottom: Any, otherwise: float = 0.0) -> Array:
     """top / bottom, and `otherwise` where bottom is 0."""
     top, bottom = np.broadcast_arrays(top, bottom)
-    return np.divide(top, bottom, out=np.full(top.shape, otherwise), where=bottom != 0)
+    return np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom != 0)
 
 
 def in_columns(matrix: Sparse, mask: Array) -> Sparse:

@@ -7,6 +7,7 @@ ENTREZ = "NCBIGene"
 PROBE, PERHAPS_PROBE = "probe", "perhaps-probe"
 # An alias table's column of numbers that names no database gets a namespace of its own, which starts with one of these.
 OF_KEYS, OF_COLUMN = "keys of ", "column of "
+UNIPROT_ACCESSION = re.compile(r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2}")
 _DATABASES = {
     ENTREZ: r".*(entrez|ncbigene|locuslink).*|ncbi(id)?",
     "HGNC": r".*hgncid[ab]?",

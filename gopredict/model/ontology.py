@@ -33,7 +33,8 @@ _ASPECT_SPELLINGS = {
 
 @dataclass(frozen=True, eq=False)
 class Ontology:
-    """Terms in the order of their ids. Row t of `parents` marks t's parents inside its aspect."""
+    """Terms in the order of their ids. Row t of `parents` marks t's parents inside its aspect. `definitions` has a line
+    for each term, or is empty: one text, since only pages look at it."""
 
     ids: list[str]
     names: list[str]
@@ -45,6 +46,7 @@ class Ontology:
     alternatives: dict[str, str] = field(default_factory=dict)
     replacements: dict[str, str] = field(default_factory=dict)
     obsolete: list[str] = field(default_factory=list)
+    definitions: str = ""
 
     @classmethod
     def build(
@@ -68,6 +70,10 @@ class Ontology:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def defined(self) -> list[str]:
+        return self.definitions.split("\n") if self.definitions else [""] * len(self)
 
     def levels(self) -> Iterator[Array]:
         """Terms by their longest path to the top. Those in or below a cycle are in no level."""
@@ -166,4 +172,5 @@ class Ontology:
             alternatives={old: new for old, new in self.alternatives.items() if new in present},
             replacements={old: new for old, new in self.replacements.items() if new in present},
             obsolete=[],
+            definitions="",
         )

@@ -71,7 +71,7 @@ class Alignments:
     def similarity(self) -> Array:
         return self.identity * self.coverage
 
-    def take(self, rows: Array) -> "Alignments":
+    def take(self, rows: Array | slice) -> "Alignments":
         return Alignments(*(getattr(self, spec.name)[rows] for spec in fields(self)))
 
     def moved(self, queries: Array, targets: Array) -> "Alignments":

@@ -72,6 +72,54 @@ class Ranker:
 
 
 @dataclass(frozen=True, eq=False)
+class Regression:
+    """`weights` has a column for each of an aspect's common `terms`."""
+
+    aspect: str
+    terms: list[str]
+    weights: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Heads:
+    """Regressions on the outputs of one `layer`, which is applied to a protein's vector."""
+
+    layer: Layer
+    regressions: list[Regression]
+
+    def of(self, aspect: str) -> Regression:
+        return next(one for one in self.regressions if one.aspect == aspect)
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """The score with the best F-measure on some of the reference's `proteins`. With none, nothing was measured."""
+
+    aspect: str
+    score: float
+    precision: float
+    recall: float
+    proteins: int
+
+    def __str__(self) -> str:
+        if not self.proteins:
+            return f"{self.aspect}: the cut-off is {self.score}, since the reference is too small to choose one"
+        return (
+            f"{self.aspect}: the cut-off is {self.score}. On {self.proteins:,} held-out proteins of the reference, it "
+            f"gave a precision of {self.precision:.0%} and a recall of {self.recall:.0%}, counting general terms too"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class GenomeRanker:
+    """For genomes with no annotations. The `heads` are on a sequence's composition and, if any, on its embedding."""
+
+    ranker: Ranker
+    heads: list[Heads]
+    cutoffs: list[Cutoff]
+
+
+@dataclass(frozen=True, eq=False)
 class Learned:
     """What scores keep of their making, so that any later release can explain them. `weights` are the networks',
     or empty where they were fitted."""

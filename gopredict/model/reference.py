@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 
 from gopredict.model.aliases import Aliases
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, Sparse, pattern, pick, selection
+from gopredict.model.arrays import Array, Sparse, compact, pattern, pick, positions_of, selection
 from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
+from gopredict.model.ranker import GenomeRanker
 
 # Alone it says nothing of what a protein does, and would only dilute the votes of the others.
 _PROTEIN_BINDING = "GO:0005515"
@@ -17,10 +18,20 @@ _SPECIES_LISTED = 20
 
 
 @dataclass(frozen=True, eq=False)
+class DonorVectors:
+    """Embeddings with a row for each gene, of zeros where it has none. `weights` is as in `Embeddings`."""
+
+    vectors: Array
+    model: str
+    weights: str
+
+
+@dataclass(frozen=True, eq=False)
 class Reference:
     """Genes are named TAXON:SYMBOL, and the other fields have an item for each. A gene has one protein, or none.
 
-    `species` names each of the `taxa`. A taxon below 0 stands for a file that stated none.
+    `species` names each of the `taxa`. A taxon below 0 stands for a file that stated none. `vectors` and `ranker`
+    serve new genomes.
     """
 
     annotations: Annotations
@@ -29,6 +40,8 @@ class Reference:
     ids: list[str]
     proteins: list[str]
     sequences: list[str]
+    vectors: DonorVectors | None = None
+    ranker: GenomeRanker | None = None
 
     @property
     def genes(self) -> list[str]:
@@ -67,29 +80,37 @@ class Reference:
         return self.with_rows((dates > 0) & (dates <= date)) if date else self
 
     def of_annotated_genes(self) -> "Reference":
-        kept = np.unique(self.annotations.gene)
+        kept = np.unique((rows := self.annotations).gene)
         taxa = self.taxa[kept]
         return Reference(
-            self.annotations.over(pick(self.genes, kept)),
+            replace(rows, genes=pick(self.genes, kept), gene=positions_of(kept, len(self.genes))[rows.gene]),
             taxa,
             {str(taxon): self.species[str(taxon)] for taxon in np.unique(taxa)},
-            *(pick(texts, kept) for texts in (self.ids, self.proteins, self.sequences)),
+            pick(self.ids, kept),
+            pick(self.proteins, kept),
+            pick(self.sequences, kept),
         )
 
     def without_sequences(self) -> "Reference":
-        annotations = replace(self.annotations, aliases=Aliases(), sources=[])
-        return replace(self, annotations=annotations, sequences=[""] * len(self.genes))
+        """Nor anything else that only a search or a new genome needs."""
+        annotations = replace(self.annotations.over(self.genes), aliases=Aliases(), sources=[])
+        return replace(self, annotations=annotations, sequences=[""] * len(self.genes), vectors=None, ranker=None)
 
     def labels(self, ontology: Ontology) -> Sparse:
         """Genes x the terms of any release of the ontology, propagated. A term that it lacks gives its ancestors."""
-        own, direct = self.annotations.ontology, self.annotations.direct
+        return pattern(self.support(ontology))
+
+    def support(self, ontology: Ontology) -> Sparse:
+        """The labels, with the number of rows behind each."""
+        own, rows = self.annotations.ontology, self.annotations
         places = ontology.locate(own.ids)
         for old, new in own.alternatives.items() if (places < 0).any() else ():
             if places[term := own.locate([new])[0]] < 0:
                 places[term] = ontology.locate([old])[0]
         same = selection(places, len(ontology))
         mapped = vstack([same, own.lineage @ same], "csr")[np.arange(len(own)) + len(own) * (places < 0)]
-        return ontology.propagate(pattern(direct @ mapped))
+        direct = csr_array((np.ones(len(rows.gene), np.float32), (rows.gene, rows.term)), (len(self.genes), len(own)))
+        return compact(direct @ ontology.propagate(mapped))
 
 
 def donors(labels: Sparse, ontology: Ontology, aspect: int) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from gopredict.compute.jit import kernel
 from gopredict.compute.job import Job
 from gopredict.compute.panels import panel_slices
-from gopredict.model.arrays import Array, Sparse, entry_rows
+from gopredict.model.arrays import Array
 from gopredict.model.bias import Labels
 from gopredict.model.scores import Effort, RowStream, Scores, TopScores, best_of_rows
 from gopredict.settings import SolveSettings
@@ -41,11 +41,11 @@ class ScoreAssembler:
     top: int = 0
     reference_date: int = 0
 
-    def job(self, score: Scorer, blocks: list[slice] | None = None) -> Job:
-        """`score` gives genes x terms for a block of the terms."""
+    def job(self, score: Scorer, blocks: list[slice] | None = None, allowed: Array | None = None) -> Job:
+        """`score` gives genes x terms for a block of the terms. `allowed`, aspects x genes, limits the top genes."""
         blocks = blocks or panel_slices(len(self.labels.terms))
         unit_bytes = _BYTES_PER_SCORE * len(self.labels.genes) * max(32, blocks[0].stop)
-        return Job("scores", partial(_score_block, score, self.labels.positives, self.top), blocks, self, unit_bytes)
+        return Job("scores", partial(_score_block, score, self.labels, self.top, allowed), blocks, self, unit_bytes)
 
     def assemble(self, results: Iterator[ScoredBlock]) -> Scores | TopScores:
         bias, effort = self.labels, Effort()
@@ -78,13 +78,15 @@ class ScoreAssembler:
             )
 
 
-def _score_block(score: Scorer, known: Sparse, top: int, block: slice) -> ScoredBlock:
+def _score_block(score: Scorer, labels: Labels, top: int, allowed: Array | None, block: slice) -> ScoredBlock:
     columns, effort = score(block)
     rows = np.empty((block.stop - block.start, len(columns)), np.float32)
     _transpose_clipped(columns, rows)
     if not top:
         return ScoredBlock(rows, np.empty(0, np.int32), np.empty(0, np.int32), effort)
-    rows[entry_rows(known[block]), known[block].indices] = -np.inf
+    rows[labels.positives[block].nonzero()] = -np.inf
+    if allowed is not None:
+        rows[~allowed[labels.ontology.aspects[labels.terms[block]]]] = -np.inf
     genes, scores, ties_cut = best_of_rows(rows, top)
     return ScoredBlock(scores, genes, ties_cut, effort)
 

@@ -51,15 +51,17 @@ def solve_job(composite: Composite, bias: Bias, settings: SolveSettings, top: in
     return scoring_job(Propagator.of(composite, networks, bias.term_ids, settings), bias, top)
 
 
-def scoring_job(propagator: Propagator, bias: Bias, top: int = 0) -> Job:
+def scoring_job(propagator: Propagator, bias: Bias, top: int = 0, allowed: Array | None = None) -> Job:
     """The bias must be over the propagator's genes."""
     assembler = ScoreAssembler(bias, "propagation", _NOTE, propagator.settings, top)
     if propagator.settings.solver != "sbcg":
-        return assembler.job(partial(propagate, propagator, bias))
+        return assembler.job(partial(propagate, propagator, bias), None, allowed)
     from gopredict.propagation.solvers.sbcg import MAX_COLUMNS
 
     parts = np.array_split(np.arange(len(bias.terms)), -(-len(bias.terms) // MAX_COLUMNS))
-    return assembler.job(partial(_propagate_wide, propagator, bias), [slice(int(p[0]), int(p[-1]) + 1) for p in parts])
+    return assembler.job(
+        partial(_propagate_wide, propagator, bias), [slice(int(p[0]), int(p[-1]) + 1) for p in parts], allowed
+    )
 
 
 def propagate(propagator: Propagator, bias: Bias, block: slice) -> tuple[Array, Effort]:

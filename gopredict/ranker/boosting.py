@@ -11,9 +11,9 @@ def require_lightgbm() -> Any:
         import lightgbm
     except OSError as error:
         raise UserError(
-            f"the learned ranker needs LightGBM, which cannot load ({error}): install the package libgomp1 "
+            f"training a ranker needs LightGBM, which cannot load ({error}): install the package libgomp1 "
             "(Debian, Ubuntu), libgomp (Fedora, RHEL, conda) or libomp (Homebrew)"
         ) from None
     except ImportError as error:
-        raise UserError(f"the learned ranker needs LightGBM ({error}): run `pip install lightgbm`") from None
+        raise UserError(f"training a ranker needs LightGBM ({error}): run `pip install lightgbm`") from None
     return lightgbm

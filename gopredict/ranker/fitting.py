@@ -21,14 +21,13 @@ from gopredict.ranker.training_sets import TrainingSet
 
 log = logging.getLogger(__name__)
 LEAST_GAINED_PAIRS = 2000
-_FOLDS = 3
+_FOLDS, _FEATURES_A_TREE = 3, 18
 _TREES, _SCREEN_TREES, _SCREEN_FEATURES, _SCREEN_PAIRS = 360, 36, 24, 1_000_000
 _BOOSTING = {
     "objective": "binary",
     "learning_rate": 0.11,
     "num_leaves": 20,
     "min_data_in_leaf": 200,
-    "feature_fraction": 0.12,
     "lambda_l2": 100,
     # The offsets make the first Newton steps far too long.
     "max_delta_step": 1.5,
@@ -42,8 +41,8 @@ _BOOSTING = {
 _SCREENING = {"learning_rate": 0.4, "num_leaves": 14, "feature_fraction": 0.6}
 
 
-def fit(sets: Sequence[TrainingSet], event: str, seed: int, executor: Executor) -> Ranker:
-    """With too few gained pairs there are no models, and the propagation score is calibrated as it is."""
+def fit(sets: Sequence[TrainingSet], event: str, seed: int, executor: Executor, plain: str = LINEAR_SCORE) -> Ranker:
+    """With too few gained pairs there are no models, and the feature `plain` is calibrated as it is."""
     names = list(dict.fromkeys(name for one in sets for name in one.features))
     X = np.full((sum(len(one.y) for one in sets), len(names)), ABSENT, np.float32)
     for one, end in zip(sets, np.cumsum([len(one.y) for one in sets])):
@@ -54,8 +53,8 @@ def fit(sets: Sequence[TrainingSet], event: str, seed: int, executor: Executor) 
         -np.log(_joined(sets, "sampling_probability")),
     )
     if y.sum() < LEAST_GAINED_PAIRS:
-        log.warning("%d held-out pairs are too few to learn from, so the propagation score is only calibrated", y.sum())
-        models, unseen = None, log_odds(X[:, names.index(LINEAR_SCORE)])
+        log.warning("%d held-out pairs are too few to learn from, so the %s is only calibrated", y.sum(), plain)
+        models, unseen = None, log_odds(X[:, names.index(plain)])
     else:
         log.info("learning from %s pairs, of which %s were gained", f"{len(y):,}", f"{y.sum():,}")
         models, unseen = _models(sets, names, X, offsets, seed, executor)
@@ -87,7 +86,7 @@ def _models(
         examples = lightgbm.Dataset(values, y[rows], weight=weights[rows], init_score=offsets[rows], params=options)
         return lightgbm.train(options, examples, trees)
 
-    booster = boost(X, slice(None), {}, _TREES)
+    booster = boost(X, slice(None), {"feature_fraction": min(1, _FEATURES_A_TREE / len(names))}, _TREES)
     best = np.sort(np.argsort(-booster.feature_importance("gain"), kind="stable")[:_SCREEN_FEATURES])
     sample = slice(None, None, 1 + len(y) // _SCREEN_PAIRS)
     screen = boost(X[sample][:, best], sample, _SCREENING, _SCREEN_TREES)

@@ -22,14 +22,12 @@ from gopredict.model.ranker import Learned, Ranker
 from gopredict.model.scores import RowStream, Scores
 from gopredict.ranker.consistency import capped_by_parents
 from gopredict.ranker.features import BYTES_PER_GENE, Features
-from gopredict.ranker.prediction import probabilities
+from gopredict.ranker.prediction import SUREST, probabilities
 from gopredict.ranker.shipped import is_gene_ontology, shipped_ranker
 from gopredict.ranker.side import Genome, TrainingSide
 from gopredict.settings import LARGEST_SPECIFIC_TERM, BiasSettings, LearningSettings, SolveSettings
 
 log = logging.getLogger(__name__)
-# Only a known pair gets 1.
-_SUREST = np.float32(0.999)
 
 
 @dataclass(frozen=True)
@@ -171,7 +169,7 @@ def features_by_aspect(genome: Genome, terms: Array, executor: Executor) -> dict
 
 def _rank(ranker: Ranker, features: dict[str, Features], unit: tuple[str, slice]) -> RankedBlock:
     panels = features[unit[0]].of_block(unit[1])
-    scores, block = np.minimum(probabilities(ranker, unit[0], panels), _SUREST), panels.block
+    scores, block = np.minimum(probabilities(ranker, unit[0], panels), SUREST), panels.block
     scores[block.entries(block.bias.denied)] = 0
     scores[block.positives] = 1
     return RankedBlock(np.ascontiguousarray(scores[:, : len(block.own)].T, np.float32))

@@ -77,10 +77,14 @@ class Explanation:
             best = largest_of_rows(matrix, count)
             return [", ".join(pick(names, row)) for row in np.split(best.indices, best.indptr[1:-1])]
 
-        texts[:, own] = [term and f"has {term}" for term in leading(self.annotations, self.bias.ontology.names, 1)]
+        texts[:, own] = [
+            term and f"has {term}, which often goes with this term"
+            for term in leading(self.annotations, self.bias.ontology.names, 1)
+        ]
         routes = zip(leading(self.known, self.bias.genes, 3), leading(compact(self.networks), self.network_names, 1))
         texts[:, links] = [
-            genes and network and f"is close to {genes}, mostly in {network}" for genes, network in routes
+            genes and network and f"close to {genes}, which have this term, mostly in {network}"
+            for genes, network in routes
         ]
         return Reasons(self.score, parts, texts)
 

@@ -1,20 +1,92 @@
-"""A gene's most likely new functions."""
+"""What a gene is likely to do.
 
+A term is ranked by what it would tell: p log2(p / q) bits, where p is its score for the gene, and q what is usual for
+such a gene. So a broad term that suits every gene tells nothing, however likely it is.
+"""
+
+import logging
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gopredict.compute.executor import Executor
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import row_of
+from gopredict.model.arrays import Array, Sparse, pick, ratio, row_of
+from gopredict.model.bias import Labels
+from gopredict.model.genome import GenomeScores
 from gopredict.model.networks import Composite, Networks
-from gopredict.model.scores import Scores, columns_of
+from gopredict.model.scores import Scores
+from gopredict.results.candidates import uncharacterised
 from gopredict.results.gene_lists import find_genes
-from gopredict.results.ranked import Ranked, chosen_terms, marked, ranked_table
+from gopredict.results.ranked import Ranked, chosen_terms, ranked_table
+from gopredict.settings import POSITIVE
 
-# A general term gives way when one below it scores at least this share of its score; else it stands for them all.
-_AS_GOOD = 0.75
+log = logging.getLogger(__name__)
+LEVELS = ("none", "weak", "good")
+# The bits from which the evidence counts as weak, and as good.
+_BITS = (0.1, 0.5)
+_KNOWN_NAMED = 12
+
+
+@dataclass(frozen=True)
+class Functions:
+    """Parallel arrays, by gene and then by falling `bits`. `terms` index the predicted terms."""
+
+    genes: Array
+    terms: Array
+    scores: Array
+    usual: Array
+    bits: Array
+
+    @property
+    def levels(self) -> Array:
+        """Places in LEVELS."""
+        return np.searchsorted(_BITS, self.bits, "right")
+
+    def take(self, rows: Array) -> "Functions":
+        return Functions(*(values[rows] for values in vars(self).values()))
+
+
+def best_functions(scores: Scores, genes: Array, terms: Array, top: int) -> Functions:
+    """Of the `terms`, each gene's `top` new ones, of which none is above another. One pass over those rows."""
+    labels, kept = scores.labels, 6 * top + 30
+    unknown, aspects = uncharacterised(labels), labels.ontology.aspects[labels.terms]
+    frequencies = labels.sizes[labels.terms] / np.maximum((~unknown).sum(axis=1), 1)[aspects]
+    # Bits, terms, scores and usual scores: genes x those kept so far.
+    best = np.zeros((4, len(genes), 0), np.float32)
+    for rows in np.array_split(terms, -(-len(terms) * len(scores.genes) // 2**23)):
+        block = np.array(scores.scores[slice(rows[0], rows[-1] + 1) if np.ptp(rows) < len(rows) else rows])
+        block[labels.positives[rows].nonzero()] = 0
+        alike = unknown[aspects[rows]]
+        means = [ratio(np.einsum("ij,ij->i", block, own), own.sum(axis=1)) for own in (~alike, alike)]
+        usual = [np.maximum(mean, frequencies[rows] + 1e-6).astype(np.float32)[:, None] for mean in means]
+        values, usual = block[:, genes], np.where(alike[:, genes], usual[1], usual[0])
+        # Where nothing tells, the likelier terms still come first.
+        bits = values * np.maximum(np.log2(np.maximum(values, 1e-20) / usual), 1e-6)
+        new = np.array([bits.T, np.broadcast_to(rows, bits.T.shape), values.T, usual.T], np.float32)
+        best = np.concatenate([best, new], axis=2)
+        if best.shape[2] > kept:
+            best = np.take_along_axis(best, np.argpartition(best[0], -kept, axis=1)[None, :, -kept:], 2)
+    best = np.take_along_axis(best, np.lexsort((best[1], -best[0]))[None], 2)
+    found = Functions(
+        np.repeat(genes, best.shape[2]), best[1].ravel().astype(int), *(best[at].ravel() for at in (2, 3, 0))
+    )
+    found = found.take(found.scores > 0)
+    return found.take(_unrelated(found, labels.ontology.lineage[labels.terms][:, labels.terms], top))
+
+
+def _unrelated(found: Functions, lineage: Sparse, top: int) -> Array:
+    above = {term: set(row_of(lineage, term).tolist()) for term in np.unique(found.terms).tolist()}
+    chosen: dict[int, list[int]] = {}
+    rows = []
+    for row, (gene, term) in enumerate(zip(found.genes.tolist(), found.terms.tolist())):
+        own = chosen.setdefault(gene, [])
+        if len(own) < top and above[term].isdisjoint(own) and not any(term in above[other] for other in own):
+            own.append(term)
+            rows.append(row)
+    return np.array(rows, int)
 
 
 def likely_functions(
@@ -27,10 +99,10 @@ def likely_functions(
     executor: Executor | None = None,
     train: Annotations | None = None,
 ) -> dict[str, Any]:
-    """Each gene's most likely new terms, of which none is an ancestor of another.
+    """Each gene's most telling new terms, of which none is an ancestor of another. The log has the known ones.
 
     Args:
-        scores: The whole matrix.
+        scores: The whole matrix, or a new genome's scores.
         names: Genes, by any of their names.
         top: Terms for each gene.
         aspects: The only aspects to offer.
@@ -40,34 +112,41 @@ def likely_functions(
         train: The annotations behind learned scores, which their explanations need.
 
     Returns:
-        Columns by name, with a row for each hit.
+        Columns by name, with a row for each hit. `usual` is the term's score for such a gene with no evidence, `bits`
+        is what the term would tell, and `evidence` says so in a word.
     """
-    bias, places = scores.labels, find_genes(names, scores.genes, scores.labels.aliases)
+    POSITIVE.require(top, "top")
+    labels, places = scores.labels, find_genes(names, scores.genes, scores.labels.aliases)
     genes = np.array(list(dict.fromkeys(places[places >= 0].tolist())))
-    columns = columns_of(scores.scores, genes)
-    allowed = chosen_terms(bias, aspects)
-    below = bias.ontology.lineage[bias.terms][:, bias.terms].T.tocsr()
-    hits = []
-    for gene, values in zip(genes, columns.T):
-        new = allowed[~marked(bias.positives, allowed, np.full(len(allowed), gene)) & (values[allowed] > 0)]
-        offered = np.zeros_like(values)
-        offered[new] = values[new]
-        kept: list[int] = []
-        for term in new[np.argsort(-values[new], kind="stable")]:
-            if len(kept) >= top:
-                break
-            others = np.setdiff1d(row_of(below, term), term)
-            if offered[term] and offered[others].max(initial=0) < _AS_GOOD * values[term]:
-                kept.append(term)
-                offered[others] = 0
-        found = values[kept].tolist()
-        hits += [(t, found.index(v) + 1, gene, v, np.count_nonzero(values[new] == v) - 1) for t, v in zip(kept, found)]
-    terms, ranks, owners, best, tied = np.array(hits, float).reshape(-1, 5).T
-    ranked = Ranked(terms.astype(int), ranks.astype(int), owners.astype(int), best.astype(np.float32), tied.astype(int))
-    table = ranked_table(bias, ranked)
-    table = {name: table[name] for name in ("gene", "rank", "term", "term_name", "aspect", "score", "iea", "tied_with")}
-    if networks and composite and hits:
+    found = best_functions(scores, genes, chosen_terms(labels, aspects), top)
+    for gene in genes[:_KNOWN_NAMED].tolist():
+        _say_what_is_known(labels, gene, aspects, found.levels[found.genes == gene].any())
+    firsts = np.flatnonzero(np.diff(found.genes, prepend=-1))
+    ranks = np.arange(len(found.genes)) + 1 - np.repeat(firsts, np.diff(firsts, append=len(found.genes)))
+    _, same, counts = np.unique([found.genes, found.bits], axis=1, return_inverse=True, return_counts=True)
+    whole = ranked_table(labels, Ranked(found.terms, ranks, found.genes, found.scores, counts[same] - 1))
+    table = {name: whole[name] for name in ("gene", "rank", "term", "term_name", "aspect", "score", "iea", "tied_with")}
+    table |= {"usual": found.usual, "bits": found.bits, "evidence": pick(LEVELS, found.levels)}
+    if isinstance(scores, GenomeScores):
+        table["reasons"] = scores.grounds.in_words(scores.entries_of(found.genes, found.terms))
+    elif networks and composite and len(ranks):
         from gopredict.results.explain import explain
 
         table |= explain(scores, networks, composite, table["term"], table["gene"], executor, train)
     return table
+
+
+def _say_what_is_known(labels: Labels, gene: int, aspects: Sequence[str], has_evidence: bool) -> None:
+    name, ontology, known = labels.genes[gene], labels.ontology, row_of(labels.leaves, gene)
+    if about := ", ".join(filter(None, labels.aliases.described.get(name, ()))):
+        log.info("%s: %s", name, about)
+    known = known[ontology.in_aspects(aspects)[known]]
+    for code in np.unique(ontology.aspects[known]).tolist():
+        own = known[ontology.aspects[known] == code]
+        names = pick(ontology.names, own[np.argsort(labels.sizes[own], kind="stable")])
+        more = f"; and {len(names) - _KNOWN_NAMED} more" * (len(names) > _KNOWN_NAMED)
+        log.info(
+            "%s is known in %s for: %s%s", name, ontology.aspect_names[code], "; ".join(names[:_KNOWN_NAMED]), more
+        )
+    if not has_evidence:
+        log.warning("%s: there is no real evidence for any new term. Those listed would suit most such genes", name)

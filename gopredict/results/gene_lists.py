@@ -36,7 +36,7 @@ def find_genes(names: Sequence[str], genes: list[str], aliases: Aliases) -> Arra
     resolved = [name if place >= 0 else found.get(name) for name, place in zip(names, places)]
     places = positions(resolved, genes)
     lost = np.flatnonzero(places < 0)
-    reasons = [_why_unknown(names[at], resolved[at], genes) for at in lost[:_NAMES_EXPLAINED]]
+    reasons = [_why_unknown(names[at], resolved[at], genes, aliases) for at in lost[:_NAMES_EXPLAINED]]
     more = f"; and {len(lost) - len(reasons):,} more" if len(lost) > len(reasons) else ""
     if len(lost) == len(names):
         raise UserError(
@@ -48,7 +48,7 @@ def find_genes(names: Sequence[str], genes: list[str], aliases: Aliases) -> Arra
     return places
 
 
-def _why_unknown(name: str, resolved: str | None, genes: list[str]) -> str:
+def _why_unknown(name: str, resolved: str | None, genes: list[str], aliases: Aliases) -> str:
     if resolved is not None:
         return f"{name} ({'several genes share this name' if resolved == AMBIGUOUS else 'in none of the networks'})"
     if looks_like_date(name):
@@ -56,6 +56,11 @@ def _why_unknown(name: str, resolved: str | None, genes: list[str]) -> str:
     start = name[:1].upper()
     spellings = {gene.upper(): gene for gene in genes if start in gene[:2].upper()}
     near = [spellings[match] for match in get_close_matches(name.upper()[:50], spellings, cutoff=0.7)]
+    if not near:
+        others = {
+            own.upper(): gene for own, gene, _ in aliases.entries() if gene and own[:2].upper() == name[:2].upper()
+        }
+        near = [f"{own} ({others[own]})" for own in get_close_matches(name.upper()[:50], others, cutoff=0.8)]
     return f"{name} (did you mean {', '.join(near)}?)" if near else name
 
 

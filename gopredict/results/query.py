@@ -11,6 +11,7 @@ from gopredict.compute.executor import Executor
 from gopredict.compute.panels import panel_slices
 from gopredict.errors import examples
 from gopredict.evidence.joining import joined
+from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, row_sizes
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Composite, Networks
@@ -20,11 +21,12 @@ from gopredict.propagation.propagator import Propagator
 from gopredict.propagation.solve import scoring_job
 from gopredict.propagation.solvers.operator import Graph
 from gopredict.propagation.weights import panel_weights
+from gopredict.results.candidates import eligible
 from gopredict.results.explain import Explainer
 from gopredict.results.gene_lists import GeneLists
 from gopredict.results.ranked import Ranked, ranked_table
 from gopredict.results.recall import hidden_gene_recall, recall_in_words
-from gopredict.settings import POSITIVE, SEED, SolveSettings
+from gopredict.settings import POSITIVE, SEED, CandidateSettings, SolveSettings
 
 log = logging.getLogger(__name__)
 # A list of p genes has p(p - 1)/2 pairs to fit weights on. With this many, the fit and equal weights count alike.
@@ -73,11 +75,15 @@ class Answer:
     def terms(self) -> list[str]:
         return self.best.terms
 
+    @property
+    def hits(self) -> Ranked:
+        """Genes that nothing leads to are no hits."""
+        best = self.best
+        return Ranked.of(np.arange(len(best.terms)), best.top_genes, best.top_scores, best.ties_cut, _LEAST_SCORE)
+
     def table(self, explain: bool = False, executor: Executor | None = None) -> dict[str, Any]:
-        """Columns by name, with a row for each hit. Genes that nothing leads to are no hits."""
-        hits = Ranked.of(
-            np.arange(len(self.best.terms)), self.best.top_genes, self.best.top_scores, self.best.ties_cut, _LEAST_SCORE
-        )
+        """Columns by name, with a row for each hit."""
+        hits = self.hits
         counts = np.bincount(hits.terms, minlength=len(self.best.terms))
         if len(short := np.flatnonzero(counts < self.best.top_genes.shape[1])):
             log.warning(
@@ -117,6 +123,8 @@ def query(
     top: int = 50,
     settings: SolveSettings | None = None,
     executor: Executor | None = None,
+    candidates: CandidateSettings | None = None,
+    train: Annotations | None = None,
 ) -> Answer:
     """Find the genes that belong with lists or terms. The networks are weighted for each.
 
@@ -126,12 +134,15 @@ def query(
         top: Hits for each query.
         settings: Mu.
         executor: Threads and memory.
+        candidates: Which genes may be hits.
+        train: For gene lists, the annotations that say which genes are uncharacterised: those with no process.
 
     Returns:
         An answer with `table(explain)`, `recall(seed)` and `composite.weights`, which is queries x networks.
     """
     POSITIVE.require(top, "top")
     (networks, bias), executor = joined(networks, bias), executor or Executor()
+    allowed = eligible(bias, candidates, train)
     searcher = Searcher.of(networks, settings or SolveSettings(), executor)
     propagator = searcher.propagator(bias, executor)
     assert propagator.weights is not None
@@ -139,4 +150,4 @@ def query(
     if len(bias.terms) == 1:
         weights = sorted(zip(composite.weights[0], networks.names), reverse=True)
         log.info("network weights: %s", ", ".join(f"{name} {weight:.2f}" for weight, name in weights[:8]))
-    return Answer(searcher, scoring_job(propagator, bias, top).run(executor), composite, propagator)
+    return Answer(searcher, scoring_job(propagator, bias, top, allowed).run(executor), composite, propagator)

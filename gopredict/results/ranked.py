@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -68,9 +68,13 @@ def ranked_genes(
     top: int | None = None,
     new_only: bool = False,
     min_score: float | None = None,
+    allowed: Array | None = None,
 ) -> Iterator[Ranked]:
+    """`allowed` is aspects x genes."""
+    aspects = scores.labels.ontology.aspects[scores.labels.terms]
     if isinstance(scores, TopScores):
         _warn_of_cut(scores, terms, top, min_score)
+        scores = scores if allowed is None else _of_allowed(scores, allowed, aspects)
     step, flat = max(1, _SCORES_AT_ONCE // len(scores.genes)), []
     for start in range(0, len(terms), step):
         rows = terms[start : start + step]
@@ -83,9 +87,12 @@ def ranked_genes(
             if new_only:
                 known = scores.labels.positives[rows]
                 block[entry_rows(known), known.indices] = -np.inf
+            if allowed is not None and not allowed.all():
+                block[~allowed[aspects[rows]]] = -np.inf
             genes, values, ties_cut = best_of_rows(block, top or len(scores.genes))
         if new_only or isinstance(scores, TopScores):
-            flat += pick(scores.terms, rows[(ties_cut >= values.shape[1]) & (values[:, 0] == values[:, -1])])
+            level = (values[:, 0] == values[:, -1]) & (values[:, 0] >= (min_score or -np.inf))
+            flat += pick(scores.terms, rows[(ties_cut >= values.shape[1]) & level])
         yield Ranked.of(rows, genes, values, ties_cut, min_score)
     if flat:
         log.warning(
@@ -93,6 +100,15 @@ def ranked_genes(
             f"{len(flat):,}",
             examples(flat),
         )
+
+
+def _of_allowed(scores: TopScores, allowed: Array, aspects: Array) -> TopScores:
+    kept = allowed[aspects[:, None], scores.top_genes] & (scores.top_genes >= 0)
+    order = np.argsort(~kept, axis=1, kind="stable")
+    genes, values = np.where(kept, scores.top_genes, -1), np.where(kept, scores.top_scores, np.float32("nan"))
+    return replace(
+        scores, top_genes=np.take_along_axis(genes, order, 1), top_scores=np.take_along_axis(values, order, 1)
+    )
 
 
 def _warn_of_cut(scores: TopScores, terms: Array, top: int | None, min_score: float | None) -> None:

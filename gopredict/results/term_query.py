@@ -19,9 +19,10 @@ from gopredict.propagation.label_bias import label_bias
 from gopredict.ranker.reasons import reasons_for
 from gopredict.ranker.rerank import rerank
 from gopredict.ranker.shipped import is_gene_ontology
+from gopredict.results.candidates import eligible
 from gopredict.results.query import Answer, query
 from gopredict.results.ranked import Ranked, ranked_genes, ranked_table
-from gopredict.settings import POSITIVE, SEED, SolveSettings, TermChoice, require_choice
+from gopredict.settings import POSITIVE, SEED, CandidateSettings, SolveSettings, TermChoice, require_choice
 
 log = logging.getLogger(__name__)
 _SHORT_LIST = 10
@@ -80,6 +81,7 @@ def query_terms(
     ranker: Ranker | None = None,
     settings: SolveSettings | None = None,
     executor: Executor | None = None,
+    candidates: CandidateSettings | None = None,
 ) -> TermAnswer | Answer:
     """Find the likeliest new genes of some terms. Their scores are those of a default `run`.
 
@@ -92,6 +94,7 @@ def query_terms(
         ranker: As for `rerank`.
         settings: Mu.
         executor: Threads and memory.
+        candidates: Which genes may be hits.
 
     Returns:
         An answer with `table(explain)` and `recall(seed)`.
@@ -103,9 +106,11 @@ def query_terms(
         raise UserError(f"`model=` is for the learned ranker, not for the method {method}")
     networks = for_annotations(networks, train, executor)
     bias = label_bias(train, choice, reference=networks.reference if method == "learned" else None)
-    propagated = cache(partial(query, networks, bias, top, settings, executor))
+    propagated = cache(partial(query, networks, bias, top, settings, executor, candidates))
     if method != "learned":
         return propagated()
     scores = rerank(train, networks, bias, None, settings, executor=executor, ranker=ranker)
-    hits = Ranked.joined(list(ranked_genes(scores, np.arange(len(scores.terms)), top, new_only=True)))
+    hits = Ranked.joined(
+        list(ranked_genes(scores, np.arange(len(scores.terms)), top, True, None, eligible(scores.labels, candidates)))
+    )
     return TermAnswer(scores, hits, train, networks, propagated)

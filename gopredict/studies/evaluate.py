@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from gopredict.errors import UserError
 from gopredict.evaluation.entries import Matrix, Predictions, true_by_term
 from gopredict.evaluation.evaluator import Evaluator
 from gopredict.evaluation.ground_truth import GroundTruth
-from gopredict.evaluation.tables import log_figures, side_by_side
+from gopredict.evaluation.tables import Tables, log_figures, side_by_side
 from gopredict.evaluation.words import in_words
 from gopredict.genes.alias_tables import with_alias_tables
 from gopredict.genes.annotate import Later, annotate_later, as_truth
@@ -23,6 +23,7 @@ from gopredict.model.aliases import Aliases
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import row_sizes
 from gopredict.model.bias import Bias, Labels
+from gopredict.model.genome import GenomeScores
 from gopredict.model.networks import Networks
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import Records
@@ -39,12 +40,15 @@ Entry = Predictions | Callable[[], Records]
 
 @dataclass(frozen=True)
 class Results:
-    """Data frames, named as the files that `evaluate` writes. `ia` is empty where it was given."""
+    """Data frames, named as the files that `evaluate` writes. `ia` is empty where it was given. `baselines` has
+    what the main metrics would be with no evidence, where one set of our own scores was evaluated."""
 
     summary: pd.DataFrame
     per_term: pd.DataFrame
     curves: pd.DataFrame
     ia: pd.DataFrame
+    outcomes: dict[tuple[str, str], Tables]
+    baselines: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def value(self, metric: str, aspect: str | None = None) -> float:
         """One figure, where there is one set of predictions."""
@@ -57,7 +61,7 @@ class Results:
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {"per_term": self.per_term, "ia": self.ia, "curves": self.curves, "summary": self.summary}
+        return {name: getattr(self, name) for name in ("per_term", "ia", "curves", "baselines", "summary")}
 
     def figures(self) -> dict[str, Any]:
         if not len(self.curves):
@@ -102,13 +106,21 @@ def evaluate(
     if train and ontology:
         raise UserError("`train=` brings its own ontology: give no other")
     ontology = train.ontology if train else ontology
+    genome = next((one for one in matrices if isinstance(one, GenomeScores)), None)
+    ontology = ontology or (genome.labels.ontology if genome else None)
     if ours and not ontology and isinstance(truth or gold, Records):
         raise UserError("scores need the ontology that the truth is read against: give `train=train.h5`")
     if ontology and settings.cafa:
         ontology = replace(ontology, replacements={}, obsolete=[*ontology.obsolete, *ontology.replacements])
         train = train and replace(train, ontology=ontology)
     later, tested = under_one_naming(truth, gold, ontology, (ours or train), ids, settings)
-    if ours and train is None and not settings.listed_only and (given := later.annotations if later else tested):
+    if (
+        ours
+        and not genome
+        and train is None
+        and not settings.listed_only
+        and (given := later.annotations if later else tested)
+    ):
         train = ours.as_annotations(given.ontology)
     evaluator = Evaluator(later, train, tested, settings, ia, matrices, len(matrices) < len(entries), executor)
     parts = []
@@ -121,7 +133,11 @@ def evaluate(
         for model, rows in table.by_model(name):
             parts += evaluator.tables(model, rows)
     weights = pd.DataFrame({"term": evaluator.ontology.ids, "ia": evaluator.information.ia} if ia is None else {})
-    results = Results(*side_by_side(parts), weights)
+    results = Results(
+        *side_by_side(parts), weights, {tuple(part.summary.loc[0, ["predictions", "aspect"]]): part for part in parts}
+    )
+    if len(entries) == 1 and matrices and isinstance(matrices[0], Scores) and not settings.cafa:
+        results = replace(results, baselines=evaluator.baselines(matrices[0], parts))
     log_figures(results.summary, ["aspect", "metric"], "predictions")
     for sentence in in_words(results.summary):
         log.info("%s", sentence)

@@ -1,6 +1,7 @@
 """Percentile intervals from resampling terms or genes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -8,20 +9,52 @@ import numpy as np
 from gopredict.compute.executor import Executor
 from gopredict.evaluation.metrics.evaluation import Evaluation
 from gopredict.evaluation.metrics.metric import Metric
-from gopredict.model.arrays import Array
+from gopredict.evaluation.metrics.sweep import Sweep
+from gopredict.model.arrays import Array, ratio
 
 _BOUNDS = (2.5, 97.5)
+AT_THRESHOLD = {"fmax": ("plain", "f"), "weighted_fmax": ("ia", "f"), "smin": ("ia", "s")}
 
 
 def interval_of_mean(values: Array, replicates: int, seed: int) -> tuple[float, float]:
-    """The 95% interval of the mean of the defined values."""
-    values = values[~np.isnan(values)]
+    """The 95% interval of the mean of the defined values. With a column for each fold, of the mean of their means."""
+    values = values.reshape(len(values), -1) if len(values) else np.zeros((0, 1))
+    values = values[~np.isnan(values).all(axis=1)]
     if not (len(values) and replicates):
         return np.nan, np.nan
-    random = np.random.default_rng(seed)
-    means = [values[random.integers(len(values), size=len(values))].mean() for _ in range(replicates)]
-    low, high = np.percentile(means, _BOUNDS)
+    random, defined, filled = np.random.default_rng(seed), 1.0 * ~np.isnan(values), np.nan_to_num(values)
+    draws = (
+        np.bincount(random.integers(len(values), size=len(values)), minlength=len(values)) for _ in range(replicates)
+    )
+    sums, counts = map(np.array, zip(*((draw @ filled, draw @ defined) for draw in draws)))
+    return bounds_of(np.nanmean(ratio(sums, counts, np.nan), axis=1))
+
+
+def bounds_of(resamples: Array) -> tuple[float, float]:
+    low, high = np.percentile(resamples, _BOUNDS) if len(resamples) else (np.nan, np.nan)
     return low, high
+
+
+@dataclass(frozen=True, eq=False)
+class AtThreshold:
+    """A metric's `figure` of a sweep, held at the threshold that was best on all genes. So it resamples quickly."""
+
+    sweep: Sweep
+    figure: str
+    _drawn: dict[tuple[int, ...], Array] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, evaluation: Evaluation, metric: str, threshold: float) -> "AtThreshold":
+        weighting, figure = AT_THRESHOLD[metric]
+        return cls(getattr(evaluation, weighting).at(int((evaluation.thresholds > threshold).sum())), figure)
+
+    def resampled(self, replicates: int, seed: int, fold: int) -> Array:
+        """The same seed and fold draw the same genes, which pairs two methods' figures."""
+        if (key := (replicates, seed, fold)) not in self._drawn:
+            random, size = np.random.default_rng([seed, fold]), len(self.sweep.totals)
+            samples = (self.sweep.of_groups(random.integers(size, size=size)) for _ in range(replicates))
+            self._drawn[key] = np.array([getattr(sample, self.figure)[0] for sample in samples])
+        return self._drawn[key]
 
 
 def intervals(evaluation: Evaluation, metrics: Sequence[Metric], executor: Executor) -> dict[str, tuple[float, float]]:
@@ -34,8 +67,7 @@ def intervals(evaluation: Evaluation, metrics: Sequence[Metric], executor: Execu
             list(executor.local.map(work, range(replicates), "bootstrap", 64 * len(evaluation.pairs.terms)))
         )
         for entry, column in zip(others, values.T):
-            column = column[~np.isnan(column)]
-            found[entry.name] = tuple(np.percentile(column, _BOUNDS)) if len(column) else (np.nan, np.nan)
+            found[entry.name] = bounds_of(column[~np.isnan(column)])
     return found
 
 

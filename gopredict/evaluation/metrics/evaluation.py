@@ -11,7 +11,7 @@ from gopredict.evaluation.metrics.predictions import ScoreMatrix
 from gopredict.evaluation.metrics.ranking import Ranking
 from gopredict.evaluation.metrics.similarity import similarity_curves
 from gopredict.evaluation.metrics.sweep import Sweep, levels_of
-from gopredict.model.arrays import Array, Sparse, column_sizes, row_sizes, starts_of
+from gopredict.model.arrays import Array, Sparse, column_sizes, positions_of, row_sizes, starts_of
 from gopredict.model.lazy import lazy
 from gopredict.settings import EvaluationSettings
 
@@ -85,13 +85,8 @@ class Evaluation:
     def _terms_asked(self) -> Array:
         return self.questions.scope.sum() - row_sizes(self.questions.known).astype(np.int64)
 
-    def _places(self, terms: Array) -> Array:
-        places = np.full(len(self.questions.scope), -1, np.int32)
-        places[terms] = np.arange(len(terms))
-        return places
-
     def _by_term(self, pairs: Pairs) -> Ranking:
-        groups = self._places(self.terms)[pairs.terms]
+        groups = positions_of(self.terms, len(self.questions.scope))[pairs.terms]
         return self._rank(pairs, groups, self._genes_asked[self.terms], self._true_genes[self.terms])
 
     @staticmethod
@@ -146,7 +141,7 @@ class Evaluation:
     def over_terms(self) -> Sweep:
         """The unweighted sweep with terms as the groups: those of `terms` that also have a negative."""
         terms = self.terms[self._true_genes[self.terms] < self._genes_asked[self.terms]]
-        groups = self._places(terms)[self.pairs.terms]
+        groups = positions_of(terms, len(self.questions.scope))[self.pairs.terms]
         kept = groups >= 0
         keys = np.sort(groups[kept].astype(np.int64) << 32 | self._levels[kept] << 1 | self.pairs.hits[kept])
         starts = starts_of(np.bincount(groups[kept], minlength=len(terms)))

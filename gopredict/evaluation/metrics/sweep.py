@@ -1,7 +1,7 @@
 """Functions of TP, FP and FN at every threshold at once."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -88,6 +88,22 @@ class Sweep:
     @property
     def s(self) -> Array:
         return np.hypot(self.remaining_uncertainty, self.misinformation)
+
+    def at(self, level: int) -> "Sweep":
+        """Only that threshold, with two pairs for each group: all its right ones, and all its wrong ones."""
+        admitted, count = np.flatnonzero(self.levels <= level), len(self.totals)
+        places = 2 * (np.searchsorted(self.starts, admitted, "right") - 1) + self.hits[admitted]
+        weights, pairs = (
+            np.bincount(places, self.weights[self.terms[admitted]], 2 * count),
+            np.arange(2 * count, dtype=np.int32),
+        )
+        return Sweep(
+            2 * np.arange(count + 1), 0 * pairs, pairs, pairs % 2 == 1, weights, self.totals, 1, self.normalisation
+        )
+
+    def of_groups(self, groups: Array) -> "Sweep":
+        """A resample of what `at` gives."""
+        return replace(self, weights=self.weights.reshape(-1, 2)[groups].ravel(), totals=self.totals[groups])
 
     def _per_gene(self, sums: Array) -> Array:
         return ratio(sums, self.covered if self.normalisation == "pred" else len(self.totals))

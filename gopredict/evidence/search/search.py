@@ -94,6 +94,7 @@ def search_job(
     settings: SearchSettings,
     executor: Executor,
 ) -> Job:
+    paralogues = settings.paralogues or not reference
     proteins, letters = Proteins.of(sequences), sequences.table["sequence"].tolist()
     if train:
         if reference:
@@ -107,10 +108,13 @@ def search_job(
         if reference
         else ([], [])
     )
-    engine = chosen_engine(settings, sum(map(len, letters)), sum(map(len, targets)), executor)
-    key = xxh3_128_hexdigest("\n".join([str(engine), *proteins.names, *letters, *names, *targets]).encode())
+    residues = sum(map(len, letters))
+    engine = chosen_engine(settings, residues * (residues * paralogues + sum(map(len, targets))), executor)
+    key = xxh3_128_hexdigest(
+        "\n".join([str(engine) + "\n" * paralogues, *proteins.names, *letters, *names, *targets]).encode()
+    )
     pieces = np.array_split(np.arange(len(letters)), -(-len(letters) // engine.piece))
-    units = [(side, piece) for side in ([True, False] if targets else [False]) for piece in pieces]
+    units = [(side, piece) for side in [True] * bool(targets) + [False] * paralogues for piece in pieces]
     assembler = HitAssembler(proteins, names, str(engine), key, [sequences.report()])
     return Job("search", partial(_align, engine, letters, targets, executor.unit_threads), units, assembler, wide=True)
 
@@ -121,15 +125,20 @@ def identical_genes(letters: Sequence[str], reference: Reference) -> Array:
     return np.array([sequence in own for sequence in reference.sequences], bool)
 
 
-def chosen_engine(settings: SearchSettings, residues: int, others: int, executor: Executor) -> Engine:
-    if settings.engine != "hmmer" and shutil.which("diamond"):
+def hmmer_minutes(settings: SearchSettings, cells: int, executor: Executor) -> float:
+    """For so many pairs of residues; 0 if DIAMOND does the search."""
+    by_diamond = settings.engine != "hmmer" and shutil.which("diamond")
+    return 0 if by_diamond else (cells + 1) / _HMMER_CELLS_A_SECOND / executor.threads / 60
+
+
+def chosen_engine(settings: SearchSettings, cells: int, executor: Executor) -> Engine:
+    if not (minutes := hmmer_minutes(settings, cells, executor)):
         return Diamond.found()
     remedy = "install DIAMOND (`apt install diamond-aligner`, or `conda install -c bioconda diamond`)"
     if settings.engine == "diamond":
         raise UserError(f"there is no `diamond` on the path: {remedy}, or choose `engine=hmmer`")
     from gopredict.evidence.search.hmmer import Hmmer
 
-    minutes = residues * (residues + others) / _HMMER_CELLS_A_SECOND / executor.threads / 60
     log.log(
         logging.WARNING if minutes > 30 else logging.INFO,
         "a search with HMMER takes about %s minutes here. To go 10 to 100 times as fast, %s",

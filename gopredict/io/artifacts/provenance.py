@@ -24,6 +24,7 @@ class History:
     command: str
     parameters: dict[str, Any] = field(default_factory=dict)
     inputs: list[dict[str, Any]] = field(default_factory=list)
+    command_line: str = ""
     _adopted: Provenance | None = None
     # Values from Python come from no file, so nothing says that two such outputs are alike.
     _nonce: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -40,6 +41,7 @@ class History:
         versions = {name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules}
         return self._adopted or {
             "command": self.command,
+            "command_line": self.command_line,
             "parameters": dict(self.parameters),
             "inputs": inputs,
             "fingerprint": hashlib.sha256(json.dumps(recipe, sort_keys=True, default=str).encode()).hexdigest(),

@@ -92,6 +92,7 @@ ONTOLOGY = _record(
     alternatives=JSON,
     replacements=JSON,
     obsolete=TEXTS,
+    definitions=TEXT,
 )
 ANNOTATIONS = _record(
     "model.annotations:Annotations",
@@ -112,6 +113,39 @@ ANNOTATIONS = _record(
     taxon=JSON,
     cut=JSON,
 )
+FOREST = _record(
+    "model.ranker:Forest",
+    names=TEXTS,
+    starts=Numbers("int64"),
+    features=Numbers("int32", indexes="names"),
+    thresholds=Numbers("float32"),
+    children=Numbers("int32", 2),
+    leaves=Numbers("float32", 2),
+)
+_LAYER = _record("model.ranker:Layer", weights=Numbers("float32", 2), biases=Numbers("float32"))
+_MODELS = _record(
+    "model.ranker:Models",
+    screen=FOREST,
+    forest=FOREST,
+    knees=Numbers("float32"),
+    networks=Each(_record("model.ranker:Perceptron", layers=Each(_LAYER))),
+    start=JSON,
+)
+RANKER = _record(
+    "model.ranker:Ranker",
+    event=TEXT,
+    models=OneOf((_MODELS,)),
+    calibration=JSON,
+    history=JsonList("gopredict.model.ranker:Period", ("taxon", "start", "end")),
+)
+_REGRESSION = _record("model.ranker:Regression", aspect=TEXT, terms=TEXTS, weights=Numbers("float32", 2))
+_CUTOFFS = JsonList("gopredict.model.ranker:Cutoff", ("aspect", "score", "precision", "recall", "proteins"))
+_GENOME_RANKER = _record(
+    "model.ranker:GenomeRanker",
+    ranker=RANKER,
+    heads=Each(_record("model.ranker:Heads", layer=_LAYER, regressions=Each(_REGRESSION))),
+    cutoffs=_CUTOFFS,
+)
 REFERENCE = _record(
     "model.reference:Reference",
     annotations=ANNOTATIONS,
@@ -120,6 +154,8 @@ REFERENCE = _record(
     ids=TEXTS,
     proteins=TEXTS,
     sequences=TEXTS,
+    vectors=OneOf((_record("model.reference:DonorVectors", vectors=Numbers("float32", 2), model=TEXT, weights=TEXT),)),
+    ranker=OneOf((_GENOME_RANKER,)),
 )
 PROTEINS = _record(
     "model.proteins:Proteins",
@@ -196,31 +232,6 @@ _SCORER: dict[str, Any] = {
     "settings": OneOf((SOLVING,)),
     "reference_date": JSON,
 }
-FOREST = _record(
-    "model.ranker:Forest",
-    names=TEXTS,
-    starts=Numbers("int64"),
-    features=Numbers("int32", indexes="names"),
-    thresholds=Numbers("float32"),
-    children=Numbers("int32", 2),
-    leaves=Numbers("float32", 2),
-)
-_LAYER = _record("model.ranker:Layer", weights=Numbers("float32", 2), biases=Numbers("float32"))
-_MODELS = _record(
-    "model.ranker:Models",
-    screen=FOREST,
-    forest=FOREST,
-    knees=Numbers("float32"),
-    networks=Each(_record("model.ranker:Perceptron", layers=Each(_LAYER))),
-    start=JSON,
-)
-RANKER = _record(
-    "model.ranker:Ranker",
-    event=TEXT,
-    models=OneOf((_MODELS,)),
-    calibration=JSON,
-    history=JsonList("gopredict.model.ranker:Period", ("taxon", "start", "end")),
-)
 _LEARNED = _record("model.ranker:Learned", ranker=RANKER, iea=JSON, weights=JSON)
 _ABOUT_SCORES = _SCORER | {"effort": EFFORT}
 
@@ -253,6 +264,25 @@ KINDS = {
         top_scores=Numbers("float32", 2),
         ties_cut=INTEGERS,
         **_ABOUT_SCORES,
+    ),
+    "genome-scores": _record(
+        "model.genome:GenomeScores",
+        genes=TEXTS,
+        terms=TEXTS,
+        scores=_record("model.genome:SparseRows", matrix=SPARSE),
+        grounds=_record(
+            "model.genome:Grounds",
+            homologue=INTEGERS,
+            identity=Numbers("uint8"),
+            witness=INTEGERS,
+            **dict.fromkeys(["accessions", "symbols", "species", "witnesses"], TEXTS),
+        ),
+        taxa=INTEGERS,
+        cutoffs=_CUTOFFS,
+        bias=OneOf((LABELS,), "labels"),
+        scorer=TEXT,
+        note=TEXT,
+        reference_date=JSON,
     ),
     "ranker": RANKER,
 }

@@ -31,6 +31,7 @@ _MADE_BY = {
     "composite": "combine",
     "scores": "solve",
     "top-scores": "solve --top",
+    "genome-scores": "run --sequences",
     "ranker": "train-ranker",
     PART: "--shard",
 }

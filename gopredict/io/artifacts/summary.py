@@ -9,6 +9,7 @@ from gopredict.io.artifacts.store import PART, FilePath, Stored
 from gopredict.model.annotations import Annotations
 from gopredict.model.bias import Bias, Labels
 from gopredict.model.dates import spelled
+from gopredict.model.genome import GenomeScores
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.proteins import Embeddings, Hits, Homology
 from gopredict.model.ranker import Ranker
@@ -37,6 +38,7 @@ def origins(provenance: Provenance) -> dict[str, Any]:
     given = {name: value for name, value in provenance["parameters"].items() if value not in (None, [], ())}
     return {
         "made by": f"gopredict {provenance['command']}, {provenance['created']}",
+        **({"command line": provenance["command_line"]} if provenance.get("command_line") else {}),
         "parameters": _settings(given),
         **({"ontology release": provenance["ontology_release"]} if provenance.get("ontology_release") else {}),
         "input files": [f"{file['path']}  sha256 {file['sha256'][:16]}" for file in raw_files(provenance)],
@@ -64,6 +66,8 @@ def _facts(value: Any) -> dict[str, Any]:
             _facts(value.annotations)
             | {"sequences": int(value.has_sequence.sum()), "species": value.species_lines}
             | dated
+            | ({"embedding model": value.vectors.model or "not stated"} if value.vectors else {})
+            | ({"ranker of new genomes": list(map(str, value.ranker.cutoffs))} if value.ranker else {})
         )
     if isinstance(value, Hits):
         sizes = {"proteins": len(value.proteins.names), "proteins of the reference": len(value.targets)}
@@ -94,10 +98,12 @@ def _facts(value: Any) -> dict[str, Any]:
         return {"genes": len(value.genes), "terms": len(value.terms), "aspects": aspects} | bias
     if not isinstance(value, Scores | TopScores):
         return _ranker_facts(value)
-    for _ in row_blocks(value.scores) if isinstance(value, Scores) else ():
+    for _ in row_blocks(value.scores) if type(value) is Scores else ():
         pass
     facts = _facts(value.labels) | ({"genes kept": value.top_genes.shape[1]} if isinstance(value, TopScores) else {})
     facts |= {"scorer": value.scorer, "a score is": value.note}
+    if isinstance(value, GenomeScores):
+        facts |= {"stored scores": value.scores.matrix.nnz, "cut-offs": list(map(str, value.cutoffs))}
     if value.learned:
         facts["ranker learned from"] = _ranker_facts(value.learned.ranker)["learned from"]
     if value.settings and value.effort.flops:

@@ -15,7 +15,8 @@ from gopredict.io.readers.name_lists import data_lines
 from gopredict.io.readers.source import Readable, Source, as_source
 from gopredict.io.readers.specs import InputFile, checked
 
-_REMARKS = r"(note|comment|remark|description)s?"
+MANIFEST_NAME = "manifest.tsv"
+_REMARKS = r"(note|comment|remark|description)s?|address|release|licen[cs]e|fetched"
 _OWN_HEADER = re.compile(r"(?:network|term|parameter)([\t;,])(?:network\1)?(?:weight|ia|value)")
 
 
@@ -94,12 +95,13 @@ def read_manifest(given: Readable, kinds: Sequence[str], executor: Executor | No
         cells = split(line, separator)
         row = {heading: cell for heading, cell in zip(header, cells) if cell and not re.fullmatch(_REMARKS, heading)}
         kind, path = plain(row.pop("kind", "")), row.pop("path", "")
+        sha256 = row.pop("sha256", "").lower()
         if kind not in kinds or not path or any(cells[len(header) :]):
             raise source.error(
                 f"a row needs a kind ({', '.join(kinds)}) and a path, and no cell without a heading", number
             )
         sources.append(
-            InputFile(str(Path(source.path).parent / path), kind, checked(row, f"{source.path}, line {number}"))
+            InputFile(str(Path(source.path).parent / path), kind, checked(row, f"{source.path}, line {number}"), sha256)
         )
     source.require_options_used("a manifest")
     return sources

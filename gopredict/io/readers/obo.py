@@ -17,13 +17,14 @@ from gopredict.model.ontology import GO_ASPECTS, Ontology
 log = logging.getLogger(__name__)
 MAX_MIB, MAX_TERMS, MAX_LINES, MAX_DEPTH, MAX_ANCESTORS = 512, 500_000, 5_000_000, 200, 50_000_000
 _WHAT = "an ontology"
-# Most lines are definitions, synonyms and cross-references, which are never looked at.
+# Most lines are synonyms and cross-references, which are never looked at.
 _NEEDED_LINE = re.compile(
-    r"\n[ \t]*(\[\w+\]|(?:id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|data-version|date|ontology"
+    r"\n[ \t]*(\[\w+\]|(?:id|name|def|namespace|is_a|alt_id|is_obsolete|replaced_by|data-version|date|ontology"
     r"|default-namespace)(?=:)|relationship(?=:[ \t]*(?:part_of|BFO:0000050)[ \t])):?[ \t]*(.*)"
 )
 # A value ends at a comment, or at qualifiers in braces that end the line.
 _VALUE = re.compile(r'(?:\\.|[^\\!])*?(?=\s*(?:\{[\w:-]+\s*=(?:"[^"]*"|[^"}])*\}\s*)?(?:!|$))')
+_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 _FEW_DANGLING = 5
 Stanza = dict[str, list[str]]
@@ -66,6 +67,9 @@ def read_ontology(given: Readable, executor: Executor | None = None) -> Ontology
     declared = {(old, term) for term, stanza in live.items() for old in stanza.get("alt_id", ())}
     alternatives = {old: new for old, new in renamed.items() if (old, new) in declared}
     replacements = {old: new for old, new in renamed.items() if old not in alternatives}
+    quoted = (_QUOTED.match(live[term].get("def", [""])[0]) for term in ontology.ids)
+    definitions = "\n".join(_unescaped(match[1]) if match else "" for match in quoted)
+    ontology = replace(ontology, definitions=definitions if definitions.strip() else "")
     return replace(ontology, alternatives=alternatives, replacements=replacements, obsolete=obsolete)
 
 
@@ -85,6 +89,8 @@ def _parse(source: Source, executor: Executor | None) -> tuple[Stanza, dict[str,
             if tag[0] == "[":
                 stanza = {}
                 terms += [stanza] * (tag == "[Term]")
+            elif tag == "def":
+                stanza["def"] = [text]
             elif tag not in ("is_a", "relationship"):
                 stanza.setdefault(tag, []).append(_value(text))
             # With these qualifiers, a link holds only in some species or stage.
@@ -102,8 +108,11 @@ def _parse(source: Source, executor: Executor | None) -> tuple[Stanza, dict[str,
 def _value(text: str) -> str:
     if "!" not in text and "{" not in text and "\\" not in text:
         return text.rstrip()
-    value = match[0] if len(text) < 10_000 and (match := _VALUE.match(text)) else text
-    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), value)
+    return _unescaped(match[0] if len(text) < 10_000 and (match := _VALUE.match(text)) else text)
+
+
+def _unescaped(value: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), value) if "\\" in value else value
 
 
 def _check_hierarchy(source: Source, ontology: Ontology, executor: Executor | None) -> None:

@@ -34,11 +34,13 @@ _TRAILING_OPTION = re.compile(r"(.+):([a-z_-]+)=([^=/]*)", re.S)
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file as the user named it. `role` is the part that it plays: its option, or its kind in a manifest."""
+    """A file as the user named it. `role` is the part that it plays: its option, or its kind in a manifest,
+    which may also give its checksum."""
 
     path: str
     role: str
     options: dict[str, str] = field(default_factory=dict)
+    sha256: str = ""
 
     def inside(self, pattern: str) -> dict[str, "InputFile"]:
         """A folder's visible files that match, by their paths inside it; or this file, by its path."""

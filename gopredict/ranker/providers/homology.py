@@ -31,6 +31,8 @@ class Homologues(Provider):
             genome.networks.homology.over(side.train.genes)[1],
             (len(side.train.genes), len(self.reference.genes)),
         )
+        # That a gene is in the reference at all would give away its rows from after a cut.
+        hits = hits.take(row_sizes(self.foreign.labels)[hits.target] > 0)
         species = np.unique(self.reference.taxa, return_inverse=True)[1]
         groups = np.unique(hits.query.astype(np.int64) << 32 | species[hits.target], return_inverse=True)[1]
         best_in_species, best_for_target = np.zeros(len(groups), np.float32), np.zeros(shape[1], np.float32)

@@ -1,0 +1,1 @@
+"""An organism's files, from the Gene Ontology, UniProt and STRING."""

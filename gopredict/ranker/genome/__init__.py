@@ -1,0 +1,1 @@
+"""Functions for a genome that has no annotations, from a ranker that is fitted inside the reference."""
