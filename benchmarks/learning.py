@@ -13,26 +13,34 @@ from gopredict.evaluation.ground_truth import ground_truth
 from gopredict.model.arrays import mask_of, pick, positions
 from gopredict.model.evidence import EXPERIMENTAL
 from gopredict.model.scores import BareScores, columns_of
+from gopredict.results.candidates import uncharacterised
+from gopredict.results.functions import LEVELS, best_functions
 
 BANDS = np.array([0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 1])
 ASPECTS = ("BP", "MF", "CC")
 
 
 def measure(bench):
-    accuracy, lists, bands, unstudied = [], [], [], []
+    hold_outs(bench)
+    speed(bench)
+
+
+def hold_outs(bench, wanted=lambda organism, method: True):
+    accuracy, lists, bands, unstudied, functions = [], [], [], [], []
     for organism in ("yeast", "human"):
         proteins = "--hits", history.hits(bench, organism), "--reference", history.reference(bench)
         model = "--model", ranker_without(bench, organism)
         runs = {
-            "swsn-albias": ("--method", "swsn-albias"),
+            **{f"swsn-albias {aspect}": ("--method", "swsn-albias", "--aspect", aspect) for aspect in ASPECTS},
             "learned, no IEA": (*model, "--no-iea", "--max-size", 300, "--aspect", "BP,MF"),
             "learned": model,
             "learned, with sequences": (*model, *proteins),
             "homology": ("--method", "homology", "--max-size", 10**6, *proteins),
             "naive": ("--method", "naive", "--max-size", 10**6),
         }
-        for name, options in runs.items():
+        for name, options in ((name, options) for name, options in runs.items() if wanted(organism, name)):
             held = HoldOut(bench, organism, options)
+            name = name.partition(" ")[0] if name.startswith("swsn") else name
             about = {"organism": organism, "method": name}
             if name not in ("homology", "naive"):
                 for aspect in held.aspects:
@@ -41,6 +49,8 @@ def measure(bench):
                     lists += [about | {"aspect": aspect} | figures] * (aspect != "CC" and "IEA" not in name)
             if name in ("learned", "learned, with sequences"):
                 bands += [about | {"aspect": aspect} | held.calibration(aspect) for aspect in ASPECTS]
+            if name == "learned":
+                functions += [{"organism": organism} | row for row in held.first_functions()]
             if name not in ("swsn-albias", "learned, no IEA"):
                 unstudied.append(about | {aspect: held.fmax_of_unstudied(aspect) for aspect in ASPECTS})
     table = pd.DataFrame(accuracy).assign(task=lambda rows: rows["organism"] + " " + rows["aspect"])
@@ -48,7 +58,7 @@ def measure(bench):
     bench.table("Each term's top 10 among all genes", lists)
     bench.table("Stated over observed share, in bands of 200 pairs or more", bands)
     bench.table("Fmax on genes with no experimental annotation in the aspect", unstudied)
-    speed(bench)
+    bench.table("The top 10 functions of genes with no BP term", functions)
 
 
 def speed(bench):
@@ -125,6 +135,25 @@ class HoldOut:
         stated = columns_of(self.scores.scores, positions(studied, self.scores.genes))[rows]
         true, known = (matrix[:, self.terms[rows]].T.toarray() > 0 for matrix in (asked.true, asked.known))
         return by_band(stated[~known], true[~known])
+
+    def first_functions(self):
+        """The commonest term is among all such genes, and the rest among those that later got their first term."""
+        labels, in_aspect = self.scores.labels, self.ontology.in_aspects(["BP"]) & ~self.ontology.roots
+        genes = np.flatnonzero(uncharacterised(labels)[labels.ontology.aspect_names.index("BP")] & labels.listed)
+        asked, rows = self.asked(in_aspect), np.flatnonzero(in_aspect[self.terms])
+        scores = columns_of(self.scores.scores, genes)[rows].T
+        best = np.argsort(-scores, axis=1)[:, :10]
+        telling = best_functions(self.scores, genes, rows, 10)
+        lists = {"probability": (np.repeat(genes, 10), rows[best.ravel()]), "bits": (telling.genes, telling.terms)}
+        for name, (owners, terms) in lists.items():
+            places = positions(self.scores.genes, asked.genes)[owners]
+            right = (places >= 0) & (asked.true[places, self.terms[terms]] > 0)
+            specific, studied = right & (labels.sizes[labels.terms[terms]] <= 300), len(set(owners[places >= 0]))
+            row = {"ranked by": name, "genes": studied, "commonest term's share": np.bincount(terms).max() / len(genes)}
+            row["with a right specific term"] = len(set(owners[specific])) / studied
+            for level, word in enumerate(LEVELS if name == "bits" else ()):
+                row[f"right, evidence {word}"] = right[(places >= 0) & (telling.levels == level)].mean()
+            yield row
 
     def fmax_of_unstudied(self, aspect):
         in_aspect, train = self.ontology.in_aspects([aspect]) & ~self.ontology.roots, self.train

@@ -75,8 +75,8 @@ def test_an_option_takes_the_same_values_in_every_command():
         for parameter in main.get_command(None, name).params:
             kinds[parameter.opts[0]].add((parameter.type.name, parameter.multiple))
     differing = {option for option, found in kinds.items() if option.startswith("--") and len(found) > 1}
-    # `reference` takes several species, `embed` a language model, and `export` the one taxon to write.
-    assert differing == {"--method", "--gaf", "--model", "--taxon"}
+    # `reference` takes several species, `embed` a language model, `export` the taxon to write, and `query` a path.
+    assert differing == {"--method", "--gaf", "--model", "--taxon", "--report"}
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,8 @@ def test_every_option_reaches_its_command_with_the_declared_type(name):
         wanted |= {spec.name: spec.type for spec in fields(kind)} if bundle else {parameter: kind}
     # The declaration itself sees to these.
     served = {"threads", "memory", "quiet", "scheduler", "taxon", "dropped", "params", "terms_file", "list_metrics"}
-    served |= {*SOURCE_KINDS, "manifest"} if "sources" in wanted else set()
+    served |= {*SOURCE_KINDS} if "sources" in wanted else set()
+    served |= {"manifest"} if wanted.keys() & {"sources", "gaf"} else set()
     served |= gp.METHODS["learned"].parameters.keys() if name == "run" else set()
     for option in command.params:
         assert option.name in wanted.keys() | served, option.name

@@ -162,7 +162,9 @@ def _name_genes(sources: Sequence[Records], aliases: Aliases, train: Annotations
         if not train and known and not own & known:
             log.warning("%s shares no gene with the other sources: are its identifiers of another kind?", records.name)
     if train and sources:
-        require_linked([(one.origin, list(naming.values())) for one, naming in zip(sources, namings)], train.genes)
+        require_linked(
+            [(one.origin, list(naming.values())) for one, naming in zip(sources, namings) if naming], train.genes
+        )
     return namings
 
 

@@ -1,6 +1,7 @@
 """A ranker that learns from real history: what later releases added to earlier ones."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -63,7 +64,13 @@ def train_ranker(releases: Iterable[Releases], seed: int = SEED, executor: Execu
 
 
 def ranker_of(examples: list[Examples], seed: int, executor: Executor) -> Ranker:
-    sets = [own for one in examples for own in one.sets]
+    # Each database curates in its own way, so one with many releases must not outvote the others.
+    pairs = Counter(one.period.taxon for one in examples)
+    sets = [
+        replace(own, weight=own.weight / pairs[own.group], multiplicity=own.multiplicity / pairs[own.group])
+        for one in examples
+        for own in one.sets
+    ]
     if (gained := sum(own.y.sum() for own in sets)) < LEAST_GAINED_PAIRS:
         raise UserError(f"the later releases add {gained:,} pairs, and it takes {LEAST_GAINED_PAIRS:,} to learn from")
     return replace(fit(sets, EVENT, seed, executor), history=[one.period for one in examples])

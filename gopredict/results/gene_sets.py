@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from gopredict import __version__
+import gopredict
 from gopredict.errors import UserError
 from gopredict.io.tsv import as_text, tsv_text
 from gopredict.model.arrays import Array, Sparse, compact, entry_rows, from_pairs, pick, row_of, row_sizes
@@ -17,7 +17,7 @@ _RELATIONS = {"BP": ("involved_in", "P"), "MF": ("enables", "F"), "CC": ("locate
 _COMPLEX, _DATABASE = "GO:0032991", "gopredict"
 # GO's rules forbid an electronic annotation to protein binding, or to binding, since it says nothing.
 _TOO_VAGUE = ("GO:0005515", "GO:0005488")
-_REFERENCE = f"{_DATABASE}:{__version__}"
+_REFERENCE = f"{_DATABASE}:{gopredict.__version__}"
 
 
 @dataclass(frozen=True)

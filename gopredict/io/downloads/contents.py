@@ -16,7 +16,7 @@ _MARKS = {
     "ids": rb"^#[^\n]*string",
     "index": rb"^[^\n<]*\t\d+\t",
 }
-_RELEASE = re.compile(rb"\n(?:data-version: *(?:releases/)?|! *(?:date-generated|Generated): *)([\w/.-]+)")
+_RELEASE = re.compile(rb"\n(?:data-version: *(?:releases/)?|! *(?:date-generated|Generated): *)([\d/.-]+)")
 
 
 class Unusable(Exception):

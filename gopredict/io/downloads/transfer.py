@@ -16,7 +16,7 @@ import requests
 from platformdirs import user_cache_path
 from requests.adapters import HTTPAdapter, Retry
 
-from gopredict import __version__
+import gopredict
 from gopredict.compute.executor import with_progress
 from gopredict.io.artifacts.store import FilePath
 from gopredict.io.downloads.contents import Empty, Unusable, release_in
@@ -60,7 +60,7 @@ class Downloader:
     def __init__(self, cache: FilePath | None = None) -> None:
         self.cache = Path(cache or os.environ.get("GOPREDICT_CACHE") or user_cache_path("gopredict"))
         self.session = requests.Session()
-        self.session.headers["User-Agent"] = f"gopredict/{__version__}"
+        self.session.headers["User-Agent"] = f"gopredict/{gopredict.__version__}"
         retry = _Patient(
             _TRIES - 1,
             status_forcelist=(429, 500, 502, 503, 504),
