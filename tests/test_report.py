@@ -176,9 +176,9 @@ def test_a_genes_view_agrees_with_query_and_has_the_known_functions_apart(visit,
         ]
         assert ("no real evidence" in page.inner_text("#view")) == (not all(telling))
         leaves = scores.labels.leaves[[scores.genes.index(gene)]].indices
-        assert set(page.locator("#known a").all_inner_texts()) == {scores.labels.ontology.names[at] for at in leaves}
+        assert set(page.locator("#known a").all_text_contents()) == {scores.labels.ontology.names[at] for at in leaves}
         shown += sum(map(len, telling))
-    assert shown and "taxonomy_id%3A9606" in page.get_attribute("text=Look it up", "href")
+    assert shown and "taxonomy_id%3A9606" in page.get_attribute("text=UniProt", "href")
 
 
 def test_downloads_and_copies_keep_names_apart_and_as_text(visit, made):
@@ -202,7 +202,10 @@ def test_accuracy_inputs_and_provenance(visit, made):
     assert all(
         words in text for words in ("1 is perfect", "genes in random order", "lower", "Tuning", "metrics to trust")
     )
-    assert all(f"({value:.2g})" in text for value in baselines["value"]) and page.locator("img").count() == 4
+    assert (
+        all(f"({value:#.3g})" in text or f"({value:.2%})" in text for value in baselines["value"])
+        and page.locator("img").count() == 4
+    )
     page.click("nav >> text=Inputs")
     expect(heading(page)).to_have_text("Inputs")
     text = page.inner_text("main")

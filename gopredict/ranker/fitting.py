@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,8 @@ from gopredict.ranker.boosting import require_lightgbm
 from gopredict.ranker.calibration import fit_calibration
 from gopredict.ranker.features import ABSENT
 from gopredict.ranker.forest import forest_of
-from gopredict.ranker.perceptron import fit_perceptron, knees_of, logged, outputs
-from gopredict.ranker.prediction import log_odds
+from gopredict.ranker.perceptron import fit_perceptron, knees_of, logged
+from gopredict.ranker.prediction import full_log_odds, log_odds
 from gopredict.ranker.providers.annotations import TERM_SIZE
 from gopredict.ranker.providers.networks import LINEAR_SCORE
 from gopredict.ranker.training_sets import TrainingSet
@@ -74,7 +75,8 @@ def _joined(sets: Sequence[TrainingSet], field: str) -> Array:
 def _models(
     sets: Sequence[TrainingSet], names: list[str], X: Array, offsets: Array, seed: int, executor: Executor
 ) -> tuple[Models, Array]:
-    """With each pair's log-odds from a network that has not seen its species or, with few species, its gene."""
+    """With each pair's log-odds for the calibration: those of the models, but that the only network is one which has
+    not seen the pair's species or, with few species, its gene. That network alone would make all scores too timid."""
     lightgbm, y, weights = require_lightgbm(), _joined(sets, "y"), _joined(sets, "weight")
     weights = (weights / weights.mean()).astype(np.float32)
     start = float(np.log(weights @ y / (1 + weights @ (~y * np.exp(offsets)))))
@@ -91,17 +93,25 @@ def _models(
     sample = slice(None, None, 1 + len(y) // _SCREEN_PAIRS)
     screen = boost(X[sample][:, best], sample, _SCREENING, _SCREEN_TREES)
     knees, folds = knees_of(X), _folds(_joined(sets, "group"), _joined(sets, "genes"))
-    inputs, unseen, labels = logged(X, knees), np.zeros(len(y), np.float32), y.astype(np.float32)
+    inputs, labels = logged(X, knees), y.astype(np.float32)
 
     def network(fold: int) -> Any:
-        found = fit_perceptron(inputs, labels, offsets, weights, np.flatnonzero(folds != fold), [seed, fold])
-        for rows in np.array_split(np.flatnonzero(folds == fold), 1 + len(y) // 100_000):
-            unseen[rows] = outputs(found, inputs[rows])
-        return found
+        return fit_perceptron(inputs, labels, offsets, weights, np.flatnonzero(folds != fold), [seed, fold])
 
     networks = list(executor.local.map(network, range(_FOLDS), "learning"))
     models = Models(forest_of(screen, pick(names, best)), forest_of(booster, names), knees, networks, start)
-    return models, unseen + start
+    return models, _held_out(models, X, folds, executor)
+
+
+def _held_out(models: Models, X: Array, folds: Array, executor: Executor) -> Array:
+    odds = np.zeros(len(X), np.float32)
+
+    def fill(fold: int) -> None:
+        for rows in np.array_split(np.flatnonzero(folds == fold), 1 + len(X) // 20_000):
+            odds[rows] = full_log_odds(replace(models, networks=[models.networks[fold]]), X[rows].T)
+
+    list(executor.local.map(fill, range(_FOLDS)))
+    return odds
 
 
 def _folds(groups: Array, genes: Array) -> Array:

@@ -24,7 +24,9 @@ class Cohesion:
         others = "random genes with as many links"
         if self.p_value > 0.05:
             return f"The list holds together no better than {others} do ({chance}), so take the hits with caution."
-        times = f"{self.weight / self.expected:,.1f} times as" if self.expected else "far more"
+        times = (
+            f"{self.weight / self.expected:.3g} times as" if self.weight < 999 * self.expected else "over 999 times as"
+        )
         return f"The list holds together: its genes are linked {times} strongly as {others} are ({chance})."
 
 

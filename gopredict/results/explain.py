@@ -78,7 +78,7 @@ class Explanation:
             return [", ".join(pick(names, row)) for row in np.split(best.indices, best.indptr[1:-1])]
 
         texts[:, own] = [
-            term and f"has {term}, which often goes with this term"
+            term and f"annotated with '{term}', which often goes with this term"
             for term in leading(self.annotations, self.bias.ontology.names, 1)
         ]
         routes = zip(leading(self.known, self.bias.genes, 3), leading(compact(self.networks), self.network_names, 1))

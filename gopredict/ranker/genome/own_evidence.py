@@ -41,7 +41,6 @@ from gopredict.ranker.prediction import SUREST, log_odds
 from gopredict.ranker.providers.provider import leading
 
 log = logging.getLogger(__name__)
-_TRUST = 1.0
 _LEAST_EXPECTED_GENES, _LEAST_VOTE, _LEAST_PROTEINS = 1.5, 0.02, 50
 _EXAMPLES = 600_000
 # A neighbour is named where the networks multiply the odds by this much, and the score is worth reading.
@@ -176,7 +175,7 @@ def _updated(side: _Side, fitted: _Fit, part: slice) -> Transferred:
     block = side.block(part)
     means, networks = block.features[:, 0], len(fitted.worth)
     gain = outputs(fitted.network, logged(block.features, fitted.knees))
-    gain *= _TRUST * (1 - fitted.explained * side.reliable[block.genes])
+    gain *= 1 - fitted.explained * side.reliable[block.genes]
     before = np.maximum(block.transferred, np.minimum(means, LEAST_SCORE))
     scores, witness = expit(log_odds(before) + gain), np.full(len(gain), -1, np.int32)
     told = np.flatnonzero((gain > np.log(_TELLING)) & (scores >= _WORTH_A_REASON))

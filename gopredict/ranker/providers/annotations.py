@@ -23,12 +23,12 @@ from gopredict.model.arrays import (
 )
 from gopredict.model.dates import in_years
 from gopredict.model.evidence import ELECTRONIC, EXPERIMENTAL
-from gopredict.ranker.providers.provider import Feature, Provider, leading
+from gopredict.ranker.providers.provider import Feature, Provider, leading, telling
 from gopredict.ranker.side import Block, Knowledge, TrainingSide, by_rarity
 from gopredict.settings import LARGEST_SPECIFIC_TERM, YEARS_AHEAD
 
 TERM_SIZE = "term size"
-_YEARS_TO_FADE = 3
+_YEARS_TO_FADE, _ALIKE = 3, 0.4
 
 
 class Context(Provider):
@@ -102,7 +102,7 @@ class Attention(Provider):
 class CoAnnotation(Provider):
     """What a gene's own terms say: by the genes that they share with the term, and by likeness of name and lineage."""
 
-    kind, verb = "annotations", "has"
+    kind, verb = "annotations", "annotated with"
 
     def __init__(self, side: TrainingSide, knowledge: Knowledge | None = None) -> None:
         super().__init__(side)
@@ -147,10 +147,11 @@ class CoAnnotation(Provider):
     def reasons(self, block: Block, genes: Array, columns: Array) -> list[str]:
         k, names = self.knowledge, self.side.train.ontology.names
         shared = block.shared(k.members[block.own], k)
-        likeness = shared / k.divisors + 0.3 * np.maximum(block.names, block.lineages) ** 3
+        alike = np.maximum(block.names, block.lineages)
+        likeness = telling(shared, k) + 0.3 * (alike > _ALIKE) * alike**3
         return [
             "".join(
-                f"{self.verb} {names[term]}" + _how_many(shared[term, column], k.sizes[term, 0], ", a related term")
+                f"{self.verb} '{names[term]}'" + _how_many(shared[term, column], k.sizes[term, 0], ", a related term")
                 for term in best
             )
             for best, column in zip(leading(self.named, likeness, genes, columns), columns)
@@ -160,7 +161,7 @@ class CoAnnotation(Provider):
 class ElectronicAnnotation(CoAnnotation):
     """Co-annotation again, with the IEA rows counted."""
 
-    kind, verb = "electronic", "is predicted (IEA) to have"
+    kind, verb = "electronic", "annotated electronically with"
 
     @classmethod
     def applies(cls, side: TrainingSide) -> bool:
@@ -218,7 +219,7 @@ class Domains(Provider):
                 f"has the domain {names[at].removeprefix(DOMAIN)}{_how_many(shared[at, column], k.sizes[at, 0])}"
                 for at in best
             )
-            for best, column in zip(leading(k.labels, shared / k.divisors, genes, columns), columns)
+            for best, column in zip(leading(k.labels, telling(shared, k), genes, columns), columns)
         ]
 
 
@@ -249,4 +250,8 @@ def _domains(side: TrainingSide) -> Sparse:
 
 
 def _how_many(shared: float, size: float, otherwise: str = "") -> str:
-    return f" ({shared:.0f} of the {size:.0f} genes with it have this term)" if shared else otherwise
+    return (
+        f" ({shared:.0f} of the {size:.0f} such genes {'has' if shared == 1 else 'have'} this term)"
+        if shared
+        else otherwise
+    )

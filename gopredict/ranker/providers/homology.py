@@ -91,7 +91,7 @@ class Homologues(Provider):
                     with_term[0] if with_term else close[_entries(self.foreign.members, terms[0], close).argmax()]
                 )
                 identity = _entries(self.identity, gene, np.array([homologue]))[0]
-                what = "this term" if with_term else names[terms[0]]
+                what = "this term" if with_term else f"the related term '{names[terms[0]]}'"
                 found.append(f"its homologue {self.reference.label(homologue)}, {identity:.0%} identical, has {what}")
             else:
                 found.append("")

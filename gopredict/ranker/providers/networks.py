@@ -56,7 +56,8 @@ class NetworkSupport(Provider):
         for network in np.unique(best):
             pairs = np.flatnonzero(best == network)
             for pair, own in zip(pairs, leading(self.layers[network], known, genes[pairs], columns[pairs], 3)):
-                found[pair] = f"linked to {', '.join(pick(names, own))} in {networks[network]}" if own else ""
+                which = f"which {'has' if len(own) == 1 else 'have'} this term"
+                found[pair] = f"linked to {', '.join(pick(names, own))}, {which}, in {networks[network]}" if own else ""
         between = leading(self.side.votes, times_panel(self.side.network, known), genes, columns)
         return [
             direct or "".join(f"linked to the term's genes through {names[gene]}" for gene in through)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gopredict.model.arrays import Array, Sparse, entry_rows, largest_of_rows
-from gopredict.ranker.side import Block, TrainingSide
+from gopredict.ranker.side import Block, Knowledge, TrainingSide
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,12 @@ class Provider:
     def reasons(self, block: Block, genes: Array, columns: Array) -> list[str]:
         """For each pair, what stands behind this evidence, in a few words; or nothing."""
         return [""] * len(genes)
+
+
+def telling(shared: Array, knowledge: Knowledge) -> Array:
+    """Of the genes with each thing, the share that has the term; or 0 where that is hardly more than of all genes."""
+    shares, usual = shared / knowledge.divisors, shared.sum(axis=0) / knowledge.sizes.sum()
+    return shares * (shares >= np.clip(3 * usual, 0.03, 0.6))
 
 
 def leading(matrix: Sparse, panel: Array, genes: Array, columns: Array, count: int = 1) -> list[list[int]]:

@@ -9,13 +9,15 @@ import numpy as np
 from gopredict.compute.panels import max_times_panel, times_panel
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, column_sizes, compact, in_columns, mask_of, row_sizes, scaled, unit_rows
-from gopredict.ranker.providers.provider import Feature, Provider, leading
+from gopredict.model.lazy import lazy
+from gopredict.ranker.providers.provider import Feature, Provider, leading, telling
 from gopredict.ranker.side import Block, Knowledge, TrainingSide, by_rarity, incidence, words_of
 
 # A family of genes shares the start of its symbols: SLC25A1 gives SLC, SLC25 and SLC25A.
 _PARTS = re.compile(r"[a-z]{2,}|\d+|[a-z]")
 _FAMILY = "*"
 _STEM = 6
+_FILLERS = {"a", "an", "and", "by", "for", "from", "in", "is", "of", "or", "that", "the", "to", "with"}
 
 
 class Description(Provider):
@@ -49,12 +51,16 @@ class Description(Provider):
         yield Feature("term's name in descriptions", np.einsum("ij,ij->j", covered, block.known) / block.sizes)
         yield Feature("words", row_sizes(k.labels)[:, None])
 
+    @lazy
+    def readable(self) -> Array:
+        return np.array([_FILLERS.isdisjoint(token.split()) for token in self.tokens], np.float32)
+
     def reasons(self, block: Block, genes: Array, columns: Array) -> list[str]:
         k, shared = self.knowledge, block.shared(block.holders, self.knowledge)
         covered = times_panel(self.stems[genes], block.spread(self.term_stems[block.own]))[
             np.arange(len(genes)), columns
         ]
-        best = leading(k.labels, shared / k.divisors, genes, columns)
+        best = leading(k.labels, telling(shared, k) * self.readable[:, None], genes, columns)
         return [
             "its description resembles the term's name"
             if share > 0.5

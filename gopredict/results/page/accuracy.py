@@ -43,8 +43,9 @@ def accuracy_tables(tables: Mapping[str, pd.DataFrame]) -> tuple[pd.DataFrame, p
     main, every = [], []
     for name, title, meaning in (entry for entry in _MAIN if entry[0] in values.index):
         own = [known.get((name, aspect)) for aspect in values]
+        form = ".2%" if name.startswith("precision") else "#.3g"
         figures = {
-            aspect: f"{value:.3g}" + (f" ({row.value:.2g})" if row else "")
+            aspect: f"{value:{form}}" + (f"\N{NO-BREAK SPACE}({row.value:{form}})" if row else "")
             for (aspect, value), row in zip(values.loc[name].items(), own)
         }
         about = {"better": "lower" if name == "smin" else "higher", "baseline": own[0].baseline if own[0] else ""}
