@@ -77,6 +77,8 @@ def run_genome(
     if method != "learned" and (sources or predictions or proteome.embeddings):
         raise UserError(f"the method {method} uses nothing but the reference: leave out the other evidence")
     with folder_of(output, method, report) as folder:
+        if folder:
+            folder.check(folder.folder / "scores.h5", "genome-scores")
         genome = NewGenome(proteome, sources, predictions, ids, ontology, network_settings, executor)
         genome.ontology.in_aspects(aspects)
         later = truth and as_truth(truth, genome.ontology, genome.aliases, evaluation)

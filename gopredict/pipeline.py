@@ -119,6 +119,8 @@ def run(
     if ranker and method.scorer != "learned":
         raise UserError(f"`model=` is for the learned ranker, not for the method {method.name}")
     with folder_of(output, method.name, report) as output:
+        if output:
+            output.check(output.folder / "scores.h5", "scores")
         if isinstance(sources, Networks):
             if proteome:
                 raise UserError("networks that are already built take no `proteome=`: give it to `build_networks`")

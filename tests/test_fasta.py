@@ -121,6 +121,13 @@ def test_other_columns_without_headings_are_not_guessed(read):
         read("a\tb\t1e-30\t120\t50.0\na\tc\t1e-10\t60\t30.0\n", gp.read_hits)
 
 
+def test_places_with_a_point_are_whole_numbers_or_an_error(read):
+    row = "a\tb\t50.0\t1300.0\t5.0\t0.0\t1.0\t{}\t1.0\t900.0\t1e-30\t120\n"
+    assert read(row.format("1290.0"), gp.read_hits).table["end"].tolist() == [1290]
+    with pytest.raises(gp.UserError, match="no whole numbers"):
+        read(row.format("900") * 3000 + row.format("1.290"), gp.read_hits)
+
+
 def test_embeddings_in_each_layout(read):
     vectors, names = np.arange(12, dtype=np.float16).reshape(3, 4) ** 2, ["P1", "P2", "P3"]
     with (

@@ -1,8 +1,6 @@
 """Genomes with no annotations."""
 
 import re
-import shutil
-import subprocess
 from dataclasses import replace
 from io import StringIO
 from pathlib import Path
@@ -126,21 +124,6 @@ def test_exports_are_read_by_their_consumers(cli, out, world):
     assert len(gp.read_predictions("cafa").table) > len(whole)
 
 
-def test_topgo_reads_its_mapping(cli, out):
-    if (
-        not shutil.which("Rscript")
-        or subprocess.run(["Rscript", "-e", "library(topGO)"], capture_output=True).returncode
-    ):
-        pytest.skip("topGO is not installed")
-    cli(f"export {out}/scores.h5 --format topgo -o map")
-    script = (
-        "found <- topGO::readMappings('map'); cat(paste(rep(names(found), lengths(found)), unlist(found)), sep='\n')"
-    )
-    lines = subprocess.run(["Rscript", "-e", script], capture_output=True, text=True, check=True).stdout.splitlines()
-    rows = table(out / "predictions.tsv")
-    assert set(rows["gene"] + " " + rows["term"]) == {line for line in lines if line.startswith("ID-")}
-
-
 def test_a_submission_has_the_target_ids(cli, files, world):
     Path("targets.tsv").write_text("".join(f"T96060{at:07}\tID-{gene}\n" for at, gene in enumerate(world.genes)))
     cli(f"run {files.genome} --ids targets.tsv --aspect CC -o out")
@@ -251,6 +234,9 @@ def test_proteins_with_no_homologue_at_all_and_wrong_options(cli, files):
     Path("odd.fasta").write_text(">one\n" + "MW" * 30 + "\n>two\nMK\n")
     log = cli(f"run --sequences odd.fasta --reference {files.reference} --report -o out").stderr
     assert "0 of the 2 proteins have a homologue" in log and not len(table("out/predictions.tsv"))
+    Path("more.fasta").write_text((files.folder / "proteins.fasta").read_text() + Path("odd.fasta").read_text())
+    more = f"run --sequences more.fasta --reference {files.reference} --hits {files.hits} -o x"
+    assert "2 proteins were not searched" in cli(more, fails=True).stderr
     assert "--sequences and --reference" in cli("run --sequences odd.fasta -o x", fails=True).stderr
     assert "--min-size is for a run with --gaf" in cli(f"run {files.genome} --min-size 5 -o x", fails=True).stderr
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 #SBATCH --job-name=gopredict-shard
 #SBATCH --cpus-per-task=1
-#SBATCH --mem=2G
+#SBATCH --mem=3G
 #SBATCH --time=01:00:00
 #SBATCH --requeue
 #SBATCH --open-mode=append

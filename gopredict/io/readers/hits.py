@@ -41,6 +41,8 @@ def read_hits(given: Readable, executor: Executor | None = None) -> Records:
     records = read_as(table, [Format("hits", _layout, _read)])
     values = records.table[list(_HEADINGS)[2:]].to_numpy(float)
     records.drop(~(np.isfinite(values) & (values >= 0)).all(axis=1), "malformed: a value is missing or below 0")
+    if (records.table[["start", "end"]].to_numpy(float) % 1).any():
+        raise table.source.error("has places in the query that are no whole numbers: write them with no separators")
     identity = records.table["identity"].to_numpy(float)
     if not len(identity) or identity.max() > 100:
         raise table.source.error(f"has no column of identities where one is expected: {_REMEDY}")
@@ -58,9 +60,10 @@ def _fields(table: Table) -> list[str]:
 
 
 def _is_usual(row: Row) -> bool:
-    if len(row) < 12 or not all(map(is_number, row[2:12])) or not all(cell.isdecimal() for cell in row[3:10]):
+    counts = [cell.removesuffix(".0") for cell in row[3:10]]
+    if len(row) < 12 or not all(map(is_number, row[2:12])) or not all(cell.isdecimal() for cell in counts):
         return False
-    length, mismatches, gaps, start, end = map(int, row[3:8])
+    length, mismatches, gaps, start, end = map(int, counts[:5])
     return max(mismatches, gaps) <= length and abs(end - start) < 3 * length
 
 

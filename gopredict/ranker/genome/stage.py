@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gopredict.compute.executor import Executor
-from gopredict.errors import UserError
+from gopredict.errors import UserError, examples
 from gopredict.evaluation.entries import PredictionTable
 from gopredict.evidence.networks import build_networks, distinct_names
 from gopredict.evidence.proteome import Proteome, one_model, require_searched, vectors_of
@@ -84,6 +84,10 @@ class NewGenome:
     ) -> GenomeScores:
         reference, executor, count = self.reference, self.executor, len(self.letters)
         require_searched(hits, reference)
+        if missing := sorted(set(self.proteins.names).difference(hits.proteins.names)):
+            raise UserError(
+                f"{len(missing):,} proteins were not searched ({examples(missing)}): search again, without `train=`"
+            )
         if method == "learned" and not reference.ranker:
             log.info("the reference has no ranker; `reference` fits one once and for all")
             reference = fit_genome_ranker(reference, settings, seed, executor)
