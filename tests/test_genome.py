@@ -112,6 +112,7 @@ def test_exports_are_read_by_their_consumers(cli, out, world):
     cli(f"export {out}/scores.h5 --format gaf --taxon 7227 -o new.gaf")
     reader = GafReader("new.gaf", prt=None)
     assert reader.chk_associations("faults.txt") and {(row.DB_ID, row.GO_ID) for row in reader.associations} == called
+    assert all(f"ID-{row.DB_Symbol}" == row.DB_ID for row in reader.associations)
     assert {(row.Evidence_Code, *row.Taxon) for row in reader.associations} == {("IEA", 7227)}
     assert {cited for row in reader.associations for cited in row.With_From} == {
         f"UniProtKB:{id}" for id in rows["homologue"]
@@ -172,7 +173,7 @@ def test_networks_reach_proteins_with_no_homologue_and_noise_changes_little(cli,
 def test_another_programs_terms_count_as_far_as_they_agree_with_the_homologues(cli, large):
     rows = [(gene, term) for gene, terms in large.direct().items() for term in terms]
     for name, genes in (("good", [gene for gene, _ in rows]), ("bad", [gene for gene, _ in rows[::-1]])):
-        Path(f"{name}.tsv").write_text("".join(f"ID-{gene}\t{term}\t1\n" for gene, (_, term) in zip(genes, rows)))
+        Path(f"{name}.tsv").write_text("".join(f"ID-{gene}\t{term}\n" for gene, (_, term) in zip(genes, rows)))
         cli(f"run {large.inputs} --predictions {name}.tsv -o {name}")
     good, bad = (
         own[own["gene"].isin(large.orphans)] for own in map(table, ["good/predictions.tsv", "bad/predictions.tsv"])
@@ -237,7 +238,11 @@ def test_proteins_with_no_homologue_at_all_and_wrong_options(cli, files):
     Path("more.fasta").write_text((files.folder / "proteins.fasta").read_text() + Path("odd.fasta").read_text())
     more = f"run --sequences more.fasta --reference {files.reference} --hits {files.hits} -o x"
     assert "2 proteins were not searched" in cli(more, fails=True).stderr
-    assert "--sequences and --reference" in cli("run --sequences odd.fasta -o x", fails=True).stderr
+    assert "new genome, --reference" in cli("run --sequences odd.fasta -o x", fails=True).stderr
+    assert "GO:" in cli("export out/scores.h5 --min-score 0.1").stdout
+    assert not cli("export out/scores.h5 --min-score 0.1 --format topgo").stdout
+    answer = cli("query out/scores.h5 --gene one")
+    assert "no real evidence" in answer.stderr and "GO:" not in answer.stdout
     assert "--min-size is for a run with --gaf" in cli(f"run {files.genome} --min-size 5 -o x", fails=True).stderr
 
 

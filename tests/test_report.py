@@ -227,7 +227,10 @@ def test_a_new_genome(visit, made, hand, width):
     use(page, page.locator("#terms td:first-child a").first, hand)
     use(page, page.locator("#candidates .name a").first, hand)
     expect(page.locator("#functions")).to_be_visible()
-    own, saved = rows[rows["gene"] == heading(page).inner_text()], downloaded(page, page.locator("#download"), hand)
+    own, saved = (
+        rows[rows["gene"] == heading(page).inner_text().split()[0]],
+        downloaded(page, page.locator("#download"), hand),
+    )
     assert saved["Id"].tolist() == own["term"].tolist() and saved["Why"].str.contains("Mus musculus").all()
 
 
@@ -252,7 +255,7 @@ def test_every_view_is_accessible_and_never_scrolls_sideways(visit, made, width)
     term = made.candidates["term"].iloc[0]
     places = ["", f"#term?id={term}", "#gene?name=Y001W", "#search?q=rad", "#accuracy", "#inputs"]
     views = [("report.html", place) for place in places] + [("list.html", "")]
-    for name, place in [*views, ("genome/report.html", ""), ("genome/report.html", "#gene?name=ID-Y001W")]:
+    for name, place in [*views, ("genome/report.html", ""), ("genome/report.html", "#gene?name=y001w")]:
         page = visit(name, place, width)
         page.reload()
         page.wait_for_selector("h1:visible")

@@ -37,6 +37,8 @@ def declare(name: str, *decorators: options.Decorator) -> Callable[[Function], c
         def callback(**given: Any) -> None:
             logger = logging.getLogger("gopredict")
             logger.handlers = [_Lines()]
+            # It would speak up about a binary file, just before our own message does.
+            logging.getLogger("bs4").setLevel(logging.ERROR)
             logger.setLevel(logging.WARNING if given["quiet"] else logging.INFO)
             _call(function, given, click.get_current_context())
 

@@ -3,14 +3,14 @@ import click
 import gopredict as gp
 from gopredict.cli import options as o
 from gopredict.cli.declare import declare
-from gopredict.cli.values import DATE
+from gopredict.cli.values import DAY
 from gopredict.errors import UserError
 
 
 @declare(
     "fetch",
     click.argument("organism", nargs=-1),
-    o.option("--release", type=DATE, help="A dated release of GO, for a hold-out in time. STRING is then left out."),
+    o.option("--release", type=DAY, help="A dated release of GO, for a hold-out in time. STRING is then left out."),
     o.flag("--update", "Replace the folder's files with today's."),
     o.file("--addresses", "TOML file of changes to the addresses.", envvar="GOPREDICT_ADDRESSES"),
     o.option(

@@ -94,7 +94,8 @@ def command(
             or typed.keys() & {"confidence", "export_weights", "mu", "page", "export_network", *vars(only)}
         ):
             raise UserError(
-                "scores answer for genes only, with --top, --aspect and --explain. For a term, use `export --term`"
+                "scores answer only what a --gene does, with --top, --aspect and --explain. To find or filter "
+                "candidate genes, query networks.h5, or use `export`"
             )
         behind: tuple[Any, Any] = read.behind(first, companions) if explain and first.kind == "scores" else (None, None)
         scores = first.value()

@@ -98,7 +98,8 @@ def command(
     write.into(output)
     if not files.gaf:
         if not (proteins.sequences and proteins.reference):
-            raise UserError("give annotations (--gaf) or, for a new genome, --sequences and --reference")
+            missing = [f"--{name}" for name in ("sequences", "reference") if not getattr(proteins, name)]
+            raise UserError(f"give annotations (--gaf) or, for a new genome, {' and '.join(missing)}")
         if idle := sorted(typed.keys() - _FOR_A_NEW_GENOME):
             raise UserError(f"`{idle[0]}=` is for a run with --gaf; a new genome gets every term for every protein")
         gp.run_genome(

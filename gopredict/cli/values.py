@@ -61,7 +61,7 @@ def _memory(text: str) -> int:
 def _date(text: str) -> int:
     from datetime import date
 
-    return int(date.fromisoformat(f"{text}-12-31" if len(text) == 4 else text).strftime("%Y%m%d"))
+    return int(date.fromisoformat(text).strftime("%Y%m%d"))
 
 
 def type_of(spec: Field[Any]) -> click.ParamType:
@@ -81,5 +81,8 @@ def type_of(spec: Field[Any]) -> click.ParamType:
 INPUT = InputPath()
 SHARD = Parsed("I/N", _shard, "I/N with I from 1 to N")
 MEMORY = Parsed("size", _memory, "a size such as 500M or 8G")
-DATE = Parsed("date", _date, "a date such as 2019-01-31, or a year")
+DAY = Parsed("day", _date, "a date such as 2019-01-31")
+DATE = Parsed(
+    "date", lambda text: _date(f"{text}-12-31" if len(text) == 4 else text), "a date such as 2019-01-31, or a year"
+)
 POSITIVE = click.IntRange(min=1)

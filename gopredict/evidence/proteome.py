@@ -84,6 +84,10 @@ def protein_evidence(
         name = hits.sources[0].name if hits.sources else "the proteome"
         owners = own_proteins(hits.proteins, train, aliases, name)
         homology = _by_gene(hits, owners, proteome.reference, train)
+        if proteome.hits and not len(hits.paralogues.bits):
+            log.warning(
+                "the hits hold no paralogues. If the proteome was not searched against itself, leave out `hits=`"
+            )
         pairs, genes = homology.paralogues, np.array(homology.genes, object)
         edges = pd.DataFrame({"a": genes[pairs.query], "b": genes[pairs.target], "weight": pairs.similarity})
         reports = [_with_match(hits.sources[0], owners, train), *hits.sources[1:]] if hits.sources else []

@@ -1,8 +1,9 @@
 """A genome with no annotations of its own: the ranker that serves it, and its scores."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from gopredict.model.arrays import (
     Array,
@@ -73,11 +74,12 @@ class Grounds:
 
 @dataclass(frozen=True, eq=False)
 class GenomeScores(Scores):
-    """`cutoffs` has each aspect's, and `taxa` each protein's taxon, or 0."""
+    """`cutoffs` has each aspect's, and `taxa` and `symbols` what each protein's header states."""
 
     scores: SparseRows
     grounds: Grounds
     taxa: Array
+    symbols: list[str]
     cutoffs: list[Cutoff] = field(default_factory=list)
 
     def collected(self) -> "GenomeScores":
@@ -87,11 +89,21 @@ class GenomeScores(Scores):
     def called(self) -> Array:
         """A mask of the entries that are annotations: those at the cut-off or above that have evidence of their own,
         and their ancestors."""
-        matrix, ontology, terms = self.scores.matrix, self.labels.ontology, self.labels.terms
+        matrix, ontology = self.scores.matrix, self.labels.ontology
         least = {cutoff.aspect: cutoff.score for cutoff in self.cutoffs}
-        cuts = np.array([least.get(name, 0) for name in ontology.aspect_names], np.float32)[ontology.aspects[terms]]
-        sure = (matrix.data >= cuts[matrix.indices]) & ((self.grounds.homologue >= 0) | (self.grounds.witness >= 0))
-        return self.mask_of(pattern(self.pairs(sure) @ ontology.lineage[terms][:, terms]))
+        cuts = np.array([least.get(name, 0) for name in ontology.aspect_names], np.float32)[ontology.aspects]
+        return self.supported(matrix.data >= cuts[self.labels.terms][matrix.indices])
+
+    def supported(self, entries: Array | bool = True) -> Array:
+        """Of a mask of entries, those that have evidence of their own, and their ancestors."""
+        own, terms = entries & ((self.grounds.homologue >= 0) | (self.grounds.witness >= 0)), self.labels.terms
+        return self.mask_of(pattern(self.pairs(own) @ self.labels.ontology.lineage[terms][:, terms]))
+
+    def with_evidence(self) -> "GenomeScores":
+        """The same entries, with 0 where only the term's frequency speaks for a pair."""
+        matrix = self.scores.matrix
+        kept = csr_array((matrix.data * self.supported(), matrix.indices, matrix.indptr), shape=matrix.shape)
+        return replace(self, scores=SparseRows(kept))
 
     def most_specific(self, entries: Array) -> Array:
         """Of a mask of entries that holds their ancestors too, those with no child among them."""

@@ -68,8 +68,12 @@ def _called(scores: Scores | TopScores, terms: Array, settings: ExportSettings) 
     labels = scores.labels
     if isinstance(scores, GenomeScores):
         matrix, entries = scores.scores.matrix, np.sort(_entries(scores, terms, settings))
+        # These formats have no place to say that only the term's frequency speaks for a pair.
+        entries = entries[scores.supported(matrix.data >= np.float64(settings.min_score or 0))[entries]]
         homologues = pick([*scores.grounds.accessions, ""], scores.grounds.homologue[entries].tolist())
-        return Called(labels, entry_rows(matrix)[entries], labels.terms[matrix.indices[entries]], homologues)
+        return Called(
+            labels, entry_rows(matrix)[entries], labels.terms[matrix.indices[entries]], homologues, scores.symbols
+        )
     if settings.min_score is None and not settings.top:
         raise UserError(f"`format={settings.format}` has no scores, so say which pairs count: `min_score=` or `top=`")
     # A known pair is no electronic annotation.
@@ -78,4 +82,4 @@ def _called(scores: Scores | TopScores, terms: Array, settings: ExportSettings) 
         list(ranked_genes(scores, terms, settings.top, new_only, settings.min_score, _allowed(scores, settings)))
     )
     order = np.lexsort((hits.terms, hits.genes))
-    return Called(labels, hits.genes[order], labels.terms[hits.terms[order]], [""] * len(order))
+    return Called(labels, hits.genes[order], labels.terms[hits.terms[order]], [""] * len(order), labels.genes)

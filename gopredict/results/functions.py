@@ -118,6 +118,7 @@ def likely_functions(
     POSITIVE.require(top, "top")
     labels, places = scores.labels, find_genes(names, scores.genes, scores.labels.aliases)
     genes = np.array(list(dict.fromkeys(places[places >= 0].tolist())))
+    scores = scores.with_evidence() if isinstance(scores, GenomeScores) else scores
     found = best_functions(scores, genes, chosen_terms(labels, aspects), top)
     for gene in genes[:_KNOWN_NAMED].tolist():
         _say_what_is_known(labels, gene, aspects, found.levels[found.genes == gene].any())
@@ -149,4 +150,4 @@ def _say_what_is_known(labels: Labels, gene: int, aspects: Sequence[str], has_ev
             "%s is known in %s for: %s%s", name, ontology.aspect_names[code], "; ".join(names[:_KNOWN_NAMED]), more
         )
     if not has_evidence:
-        log.warning("%s: there is no real evidence for any new term. Those listed would suit most such genes", name)
+        log.warning("%s: there is no real evidence for any new term. Any listed would suit most such genes", name)

@@ -22,12 +22,14 @@ _REFERENCE = f"{_DATABASE}:{gopredict.__version__}"
 
 @dataclass(frozen=True)
 class Called:
-    """Parallel arrays, by gene and term. `terms` index the ontology. A homologue is an accession, or empty."""
+    """Parallel arrays, by gene and term. `terms` index the ontology. A homologue is an accession, or empty.
+    `symbols` has one for each of the labels' genes, or nothing."""
 
     labels: Labels
     genes: Array
     terms: Array
     homologues: list[str]
+    symbols: list[str]
 
     @property
     def matrix(self) -> Sparse:
@@ -49,20 +51,22 @@ def gaf(called: Called, taxa: Array) -> Iterator[str]:
         (
             "UniProtKB" if UNIPROT_ACCESSION.fullmatch(name) else _DATABASE,
             _cell(name),
+            _cell(symbol or name),
             _cell(text),
             "protein" if kind == "protein" else "gene",
         )
-        for name, kind, text in zip(labels.genes, *labels.gene_notes)
+        for name, symbol, kind, text in zip(labels.genes, called.symbols, *labels.gene_notes)
     ]
     for gene, term, homologue in zip(called.genes.tolist(), called.terms.tolist(), called.homologues):
         if ontology.ids[term] not in _TOO_VAGUE:
-            (database, name, text, kind), (relation, aspect) = genes[gene], _RELATIONS[ontology.aspect_of([term])[0]]
+            *names, text, kind = genes[gene]
+            relation, aspect = _RELATIONS[ontology.aspect_of([term])[0]]
             relation = "part_of" if complexes[term] else relation
             cited = (
                 homologue
                 and f"{'UniProtKB' if UNIPROT_ACCESSION.fullmatch(homologue) else _DATABASE}:{_cell(homologue)}"
             )
-            cells = database, name, name, relation, ontology.ids[term], _REFERENCE, "IEA", cited, aspect, text, "", kind
+            cells = *names, relation, ontology.ids[term], _REFERENCE, "IEA", cited, aspect, text, "", kind
             yield "\t".join([*cells, f"taxon:{taxa[gene]}", f"{today:%Y%m%d}", _DATABASE, "", ""]) + "\n"
 
 

@@ -47,6 +47,7 @@ def annotation_tables(scores: GenomeScores, entries: Array) -> Iterator[dict[str
             "homologue": pick([*grounds.accessions, ""], donors),
             "species": pick([*grounds.species, ""], donors),
             "identity": np.where(grounds.homologue[own] >= 0, grounds.identity[own], np.nan),
+            "symbol": pick(scores.symbols, genes),
             "description": pick(labels.gene_notes[1], genes),
         }
 

@@ -9,6 +9,7 @@ import numpy as np
 from gopredict.errors import UserError, examples
 from gopredict.io.tsv import as_text
 from gopredict.model.arrays import Array, falling_within, pick, row_sizes
+from gopredict.model.genome import GenomeScores
 from gopredict.model.scores import Scores, TopScores
 from gopredict.results.ranked import Ranked
 
@@ -24,7 +25,10 @@ def cafa_submission(scores: Scores | TopScores, blocks: Iterator[Ranked], author
     names = _target_ids(scores)
     genes, terms, values = _best_pairs(scores, blocks, np.nextafter(np.float32(0.005), np.float32(1)))
     yield f"AUTHOR {'_'.join(author.split()) or 'gopredict'}\nMODEL 1\n"
-    yield "KEYWORDS protein interactions, gene expression, machine learning.\n"
+    used = (
+        "sequence alignment, homolog" if isinstance(scores, GenomeScores) else "protein interactions, gene expression"
+    )
+    yield f"KEYWORDS {used}, machine learning.\n"
     yield from _lines(names, scores.terms, (genes, terms, values), ".2f")
     yield "END\n"
 

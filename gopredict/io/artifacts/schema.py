@@ -278,6 +278,7 @@ KINDS = {
             **dict.fromkeys(["accessions", "symbols", "species", "witnesses"], TEXTS),
         ),
         taxa=INTEGERS,
+        symbols=TEXTS,
         cutoffs=_CUTOFFS,
         bias=OneOf((LABELS,), "labels"),
         scorer=TEXT,

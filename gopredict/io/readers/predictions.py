@@ -64,6 +64,12 @@ def _free_form(table: Table) -> Records:
         records = read_wide(table, "predictions", {"gene": gene_candidates(table, terms.columns)[0]}, terms)
         if "score" in records.table or not any(map(table.layout.is_numeric, table.layout.columns[1:])):
             return records
+    if len(table.layout.columns) == 2 and len(terms.columns) == 1 and "columns" not in table.source.options:
+        records = table.read(
+            "predictions", {"gene": gene_candidates(table, terms.columns)[0], "term": terms.columns[0]}, {}
+        )
+        split_terms(records, terms)
+        return records
     gene, term, score = _three_columns(table, terms, "score|probability|confidence|prediction|value|.*ppv", "SCORE")
     known = dict(zip(["known"], table.layout.named("known")))
     records = table.read("predictions", {"gene": gene, "term": term} | known, {"score": score}, optional=("known",))

@@ -128,6 +128,7 @@ class NewGenome:
             SparseRows(matrix.matrix((len(names), len(terms)))),
             self._grounds(found, reference),
             self.proteins.taxa,
+            self.proteins.symbols,
             [one for one in fitted.cutoffs if one.aspect in ontology.aspect_of(terms)] if fitted else [],
             genes=names,
             terms=labels.term_ids,

@@ -47,8 +47,9 @@ def lists_of(scores: Scores | TopScores, top: int, candidates: CandidateSettings
     masks = {"candidates": allowed} | (
         {} if isinstance(scores, GenomeScores) else {"fresh": allowed & uncharacterised(labels)}
     )
+    ranked = scores.with_evidence() if isinstance(scores, GenomeScores) else scores
     for name, mask in masks.items():
-        hits = Ranked.joined(list(ranked_genes(scores, terms, top, True, _LEAST_SHOWN, mask)))
+        hits = Ranked.joined(list(ranked_genes(ranked, terms, top, True, _LEAST_SHOWN, mask)))
         found[name] = Listed(hits.terms, hits.genes, hits.scores, hits.tied)
     if isinstance(scores, GenomeScores):
         matrix, entries = scores.scores.matrix, chosen_entries(scores, terms, None)
@@ -87,7 +88,8 @@ def packed(
     places, ends = positions_of(shown, len(own)), np.cumsum([len(one.terms) for one in lists.values()])
     data = {
         "terms": _terms(scores, shown, ontology, by_term),
-        "genes": _genes(labels, places, taxon),
+        "genes": _genes(labels, places, taxon)
+        | ({"symbol": scores.symbols} if isinstance(scores, GenomeScores) else {}),
         "pairs": {
             "term": places[labels.terms[pairs[0]]].tolist(),
             "gene": pairs[1].tolist(),

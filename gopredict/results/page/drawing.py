@@ -53,8 +53,11 @@ def drawing(whole: Subnetwork) -> Drawing:
     np.add.at(strengths, (one, other), worth)
     strengths += strengths.T
     query = np.flatnonzero(whole.ranks == 0)
-    linked = query[np.argsort(-strengths[query].sum(axis=1), kind="stable")[:_MOST_QUERY_GENES]]
-    nodes = np.concatenate([np.sort(linked), np.flatnonzero(whole.ranks)[:_MOST_HITS]])
+    hits, ties = np.flatnonzero(whole.ranks)[:_MOST_HITS], strengths[np.ix_(query, query)].sum(axis=1)
+    # Each hit's best partner in the list comes first.
+    ties[strengths[np.ix_(hits, query)].argmax(axis=1)] = np.inf
+    linked = query[np.argsort(-ties, kind="stable")[:_MOST_QUERY_GENES]]
+    nodes = np.concatenate([np.sort(linked), hits])
     own, drawn = strengths[np.ix_(nodes, nodes)], np.zeros((len(nodes), len(nodes)), bool)
     np.put_along_axis(drawn, np.argsort(-own, axis=1)[:, :_PARTNERS], True, 1)
     drawn[np.arange(len(nodes)), own[:, : len(linked)].argmax(axis=1)] = True

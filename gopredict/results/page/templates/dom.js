@@ -23,7 +23,8 @@ const counted = (count, what) => `${count.toLocaleString("en")} ${what}${count =
 // The address holds all that is shown: a view, and its settings.
 const address = (view, settings) => `#${view}?${new URLSearchParams(Object.entries(settings).filter(([, value]) => value))}`;
 const termLink = (term, more = {}) => element("a", { href: address("term", { id: term.id, ...more }) }, term.name);
-const geneLink = (gene) => element("a", { href: address("gene", { name: gene.name }) }, gene.name);
+const labelOf = (gene) => (gene.symbol && gene.symbol !== gene.name ? `${gene.name} (${gene.symbol})` : gene.name);
+const geneLink = (gene) => element("a", { href: address("gene", { name: gene.name }) }, labelOf(gene));
 
 function checkbox(label, key, settings) {
   const change = (event) => amend({ [key]: event.target.checked ? "1" : "" });

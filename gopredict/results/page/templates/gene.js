@@ -24,14 +24,15 @@ function knownFunctions(gene) {
 }
 
 function geneView(settings) {
-  const gene = genesByName.get(settings.name);
+  const named = found(settings.name ?? "").exact;
+  const gene = genesByName.get(settings.name) ?? (named.length === 1 && named[0].gene);
   if (!gene) return searchView({ q: settings.name ?? "" });
   const columns = functionColumns(!data.genome);
   const without = data.lists.functions ? aspects.filter((aspect) => !gene.functions.some((pair) => pair.term.aspect === aspect)) : [];
   const others = gene.candidacies.filter((pair) => !gene.functions.some((own) => own.term === pair.term)).sort((a, b) => b.score - a.score);
   const [database, href] = gene.link;
   return [
-    heading(gene.name),
+    heading(labelOf(gene)),
     gene.description && element("p", {}, gene.description),
     note(joined([gene.type && sentence(gene.type), gene.aliases.length > 0 && `Also called ${gene.aliases.slice(0, 6).join(", ")}`, outside(`Look\u00a0it\u00a0up\u00a0at\u00a0${database}`, href)].filter(Boolean), " · ")),
     gene.type === "dubious ORF" && lead("It is probably no gene. Deleting it may hit a real gene that it overlaps."),

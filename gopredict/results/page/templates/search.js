@@ -51,7 +51,7 @@ function found(query) {
 
 function searchView({ q = "" }) {
   const results = found(q);
-  const geneItem = ({ gene, name }) => element("li", {}, geneLink(gene), name !== gene.name && ` (${name})`, gene.description && `: ${gene.description}`);
+  const geneItem = ({ gene, name }) => element("li", {}, geneLink(gene), name !== gene.name && name !== gene.symbol && ` (${name})`, gene.description && `: ${gene.description}`);
   const termItem = (term) => element("li", {}, termLink(term), ` (${term.aspect}, ${counted(term.size, data.genome ? "protein" : "known gene")})`);
   const part = (id, title, items, item) => items.length > 0 && [
     element("h2", {}, title),
