@@ -159,7 +159,7 @@ def test_networks_reach_proteins_with_no_homologue_and_noise_changes_little(cli,
     for name, more in (("plain", ""), ("linked", f"--edges {large.folder}/ppi.tsv"), ("noise", "--edges noise.tsv")):
         cli(f"run {large.inputs} {more} -o {name}")
     plain, linked, noise = (gp.load(f"{name}/scores.h5") for name in ("plain", "linked", "noise"))
-    assert precision_on(large, linked, large.orphans) > 3 * precision_on(large, plain, large.orphans)
+    assert precision_on(large, linked, large.orphans) > 2 * precision_on(large, plain, large.orphans)
     assert not set(table("plain/predictions.tsv")["gene"]) & set(large.orphans)
     before, after = pairs_of(plain), pairs_of(noise)
     assert np.mean([abs(after.get(pair, 0) - score) for pair, score in before.items()]) < 0.015

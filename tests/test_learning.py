@@ -10,6 +10,7 @@ from scipy.special import expit, log_expit
 from worlds import World, contents, summary, table
 
 import gopredict as gp
+from gopredict.model.arrays import positions
 from gopredict.model.ranker import Layer, Perceptron
 from gopredict.ranker.calibration import calibrated
 from gopredict.ranker.features import PROVIDERS, Features
@@ -18,6 +19,7 @@ from gopredict.ranker.forest import forest_of, margins
 from gopredict.ranker.perceptron import gradients, outputs
 from gopredict.ranker.prediction import full_log_odds
 from gopredict.ranker.providers.provider import Feature, Provider
+from gopredict.ranker.reasons import reasons_for
 from gopredict.ranker.shipped import PATH, shipped_ranker
 from gopredict.ranker.side import Genome, TrainingSide
 from gopredict.ranker.training_sets import TrainingSet
@@ -154,9 +156,15 @@ def test_the_parts_add_up_to_the_shown_score_and_name_true_things(cli, out, worl
     np.testing.assert_allclose(parts.sum(axis=1) + hits["baseline"], hits["score"], atol=1e-5)
     assert hits["baseline"].between(0, 0.05).all() and not parts["from_domains"].any()
     own, mouse = world.labels(), world.labels([(gene.upper(), *rest) for gene, *rest in world.mouse])
+    scores, train, networks = (gp.load(out / f"{name}.h5") for name in ("scores", "train", "networks"))
+    pairs = positions(hits["term"], scores.terms), positions(hits["gene"], scores.genes), hits["score"].to_numpy()
+    # With those whose part is too small to be shown.
+    hits["reasons"] += [
+        "; " + "; ".join(own) for own in reasons_for(scores, train, networks, *pairs, gp.Executor()).texts
+    ]
     for pattern, labels in (
         (r"homologue (\w+) \(Mus musculus\), \d+% identical, has this", mouse),
-        (r"paralogue (\w+)", own),
+        (r"its paralogue (\w+)", own),
         (r"linked to (Y\w+)", own),
     ):
         named = hits.assign(other=hits["reasons"].str.extract(pattern)[0]).dropna(subset="other")

@@ -14,7 +14,6 @@ from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, Sparse, compact, ratio
 from gopredict.model.bias import Bias
 from gopredict.model.networks import Networks
-from gopredict.model.reference import donors
 from gopredict.model.scores import Effort
 from gopredict.propagation.scoring import ScoreAssembler
 from gopredict.propagation.term_panel import TermPanel
@@ -22,14 +21,15 @@ from gopredict.settings import METHODS
 
 
 def homology_job(train: Annotations, networks: Networks, bias: Bias) -> Job:
-    """Of the bit scores of a gene's homologues that have a say in the aspect, the share of those with the term."""
+    """Of the bit scores of a gene's homologues with some term of the aspect, the share of those with the term."""
     networks, bias = joined(networks, bias)
     if not (networks.homology and networks.homology.reference):
         raise UserError("the method homology needs other species: give `sequences=` and `reference=`")
     reference, ontology = cut_like(networks.homology.reference, train), train.ontology
     labels, hits = reference.labels(ontology), networks.homology.over(bias.genes)[1]
     bits, terms = hits.matrix(hits.bits, (len(bias.genes), len(reference.genes))), ontology.locate(bias.term_ids)
-    totals = np.column_stack([bits @ donors(labels, ontology, code) for code in range(len(ontology.aspect_names))])
+    speaks = [labels @ (ontology.aspects == code) > 0 for code in range(len(ontology.aspect_names))]
+    totals = np.column_stack([bits @ own for own in speaks])
     vote = partial(_vote, bits, compact(labels.T.tocsr()[terms]), totals, ontology.aspects[terms], bias)
     assembler = ScoreAssembler(
         bias, "homology", METHODS["homology"].help, reference_date=reference_date(reference, train)

@@ -43,7 +43,7 @@ from gopredict.ranker.providers.provider import leading
 log = logging.getLogger(__name__)
 _LEAST_EXPECTED_GENES, _LEAST_VOTE, _LEAST_PROTEINS = 1.5, 0.02, 50
 _EXAMPLES = 600_000
-# A neighbour is named where the networks multiply the odds by this much, and the score is worth reading.
+# Evidence is named where it multiplies the odds by this much; a neighbour only where the score is worth reading.
 _TELLING, _WORTH_A_REASON = 1.3, 0.03
 
 
@@ -175,10 +175,11 @@ def _updated(side: _Side, fitted: _Fit, part: slice) -> Transferred:
     block = side.block(part)
     means, networks = block.features[:, 0], len(fitted.worth)
     gain = outputs(fitted.network, logged(block.features, fitted.knees))
+    telling = gain > np.log(_TELLING)
     gain *= 1 - fitted.explained * side.reliable[block.genes]
     before = np.maximum(block.transferred, np.minimum(means, LEAST_SCORE))
     scores, witness = expit(log_odds(before) + gain), np.full(len(gain), -1, np.int32)
-    told = np.flatnonzero((gain > np.log(_TELLING)) & (scores >= _WORTH_A_REASON))
+    told = np.flatnonzero(telling & (scores >= _WORTH_A_REASON))
     if networks and len(told):
         best = ((block.features[told, 1 : 1 + networks] - means[told, None]) * fitted.worth).argmax(axis=1)
         for network in np.unique(best).tolist():
@@ -186,6 +187,6 @@ def _updated(side: _Side, fitted: _Fit, part: slice) -> Transferred:
             neighbours = leading(side.votes[network], block.panel, block.genes[pairs], block.columns[pairs])
             witness[pairs] = [first + own[0] if own else -1 for own in neighbours]
     for program in range(len(side.predicted)):
-        witness[block.features[:, 1 + len(side.votes) + program] > 0] = program
+        witness[telling & (block.features[:, 1 + len(side.votes) + program] > 0)] = program
     found = replace(Transferred.of(block.genes, block.terms[block.columns], scores), witness=witness)
     return found.take((scores >= LEAST_SCORE) | (block.transferred > 0))

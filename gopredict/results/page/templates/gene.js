@@ -5,7 +5,7 @@ const EVIDENCE = ["none", "weak", "good"];
 function functionColumns(withEvidence) {
   return [
     { title: "Id", hidden: true, value: (pair) => pair.term.id },
-    { title: "Term", value: (pair) => pair.term.name, cell: (pair) => [termLink(pair.term), pair.electronic && element("div", { class: "note" }, "Already has it by electronic annotation.")] },
+    { title: "Term", value: (pair) => pair.term.name, cell: (pair) => [termLink(pair.term), unsaidIea(pair) && element("div", { class: "note" }, "Already has it by electronic annotation.")] },
     { title: "Aspect", kind: "short", value: (pair) => pair.term.aspect },
     scoreColumn(),
     ...(withEvidence ? [{ title: "Evidence", kind: "short", value: (pair) => EVIDENCE[pair.note] }] : []),

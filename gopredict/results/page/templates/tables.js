@@ -22,10 +22,12 @@ function downloadButton(name, columns, rows) {
 
 const reasonsOf = (pair) => pair.reasons.map((at) => sentence(data.texts[at]));
 
+const unsaidIea = (pair) => pair.electronic && !reasonsOf(pair).some((text) => text.endsWith("(IEA)"));
+
 function remarks(pair) {
   return [
     pair.gene.type !== "protein" && pair.gene.type && `${sentence(pair.gene.type)}.`,
-    pair.electronic && "Already has this term by electronic annotation.",
+    unsaidIea(pair) && "Already has this term by electronic annotation.",
     !pair.gene.listed && "Not in the annotation file.",
   ].filter(Boolean);
 }
