@@ -53,11 +53,13 @@ def metrics():
 
 def layout(record, prefix=""):
     for name, form in record.fields.items():
-        form = form.records[0] if isinstance(form, OneOf) else form
+        if isinstance(form, OneOf):
+            form = form.records[0]
+            yield prefix + name, "group, if any"
         if isinstance(form, Each):
             yield from layout(form.record, f"{prefix}{name}/0/")
         elif kind := next((kind for kind, known in KINDS.items() if known is form), None):
-            yield prefix + name, f"group, as in [{kind}](#{kind})"
+            yield f"{prefix}{name}/", f"as in [{kind}](#{kind})"
         elif isinstance(form, Record):
             yield from layout(form, f"{prefix}{name}/")
         elif isinstance(form, Numbers):

@@ -100,7 +100,7 @@ def making(files, tiny_model):
         "annotations": f"annotations {files.labels} -o out/annotations.h5",
         "truth": f"split {files.train} -o out",
         "reference": f"reference --obo {files.folder}/go.obo {files.others} --no-ranker -o out/reference.h5",
-        "hits": f"search {files.folder}/proteins.fasta --engine hmmer -o out/hits.h5",
+        "hits": f"search {files.folder}/proteins.fasta --engine hmmer --threads 1 -o out/hits.h5",
         "embeddings": f"embed {files.folder}/proteins.fasta --model {tiny_model} -o out/embeddings.h5",
         "networks": f"build-networks --train {files.train} {files.sources} -o out/networks.h5",
         "bias": f"labelbias {files.train} -o out/bias.h5",

@@ -69,7 +69,7 @@ def test_run(cli, files, sources):
     assert_tables(found.results, "command/metrics")
     gp.run(*arguments, truth=gp.read_labels(files.truth), output="library")
     names = [path.relative_to("command") for path in Path("command").rglob("*.*") if path.suffix != ".json"]
-    assert len(names) == 10
+    assert len(names) == 11
     for name in names:
         read = contents if name.suffix == ".h5" else Path.read_text
         assert read("library" / name) == read("command" / name)

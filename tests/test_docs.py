@@ -111,7 +111,7 @@ def test_the_schema_page_matches_what_is_written(cli, making, kind):
 
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page.name} links to {target}"
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M) if anchor else []

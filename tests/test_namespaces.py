@@ -213,7 +213,7 @@ def test_hits_carry_their_type_and_description(cli, tmp_path):
     (tmp_path / "edges").write_text("A\tB\nA\t3\n")
     cli("annotations --gaf labels --ids ids -o train.h5")
     cli("build-networks --train train.h5 --edges edges -o networks.h5")
-    cli("query networks.h5 --gene A -o hits.tsv")
+    cli("query networks.h5 --gene A --dubious -o hits.tsv")
     hits = table("hits.tsv").set_index("gene")[["gene_type", "description"]].to_dict("split")
     assert dict(zip(hits["index"], hits["data"])) == {
         "B": ["dubious ORF", "Dubious open reading frame"],

@@ -284,4 +284,4 @@ def test_other_methods_have_reports(cli, files, visit, method):
     assert ("are of the propagation score" in page.inner_text("main")) == (method == "degree")
     page.click("#terms td:first-child a")
     expect(page.locator("#view")).to_contain_text("When its known genes were hidden")
-    assert "close to" in page.inner_text("#candidates").lower()
+    assert "close to" in page.inner_text("#candidates").lower() and "expect" not in page.inner_text("#view")

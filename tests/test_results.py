@@ -60,10 +60,8 @@ def test_propagation_never_says_how_many_to_expect_right(cli, files):
     log = cli(
         f"query {files.networks} --train {files.train} --term GO:1000003 --method swsn-albias --confidence recall.tsv"
     ).stderr
-    cli(f"report {files.out} -o page.html")
     assert "came back" in log and "recall" in table("recall.tsv")
     assert "expect" not in (log + Path("recall.tsv").read_text()).lower()
-    assert set(Path("page.html").read_text().partition('"expected":[')[2].partition("]")[0].split(",")) == {"null"}
 
 
 def test_accuracy_among_all_genes(cli, files, world, against):
@@ -183,7 +181,7 @@ def test_what_was_asked_for_and_cannot_be_given_is_named(cli, files, against):
     sizes = train.term_sizes * train.ontology.in_aspects(["BP"])
     assert (
         f"{((sizes > 0) & (sizes < 3)).sum()} terms with fewer than 3 genes" in log
-        and f"{(sizes > 20).sum()} with more" in log
+        and f"{(sizes > 20).sum()} terms with more" in log
     )
     large, small = (
         train.ontology.ids[sizes.argmax()],

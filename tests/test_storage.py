@@ -26,9 +26,10 @@ def files_below(folder):
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
-def test_a_quota_at_any_size(cli, making, artifacts, kind):
+def test_a_quota_at_any_size(cli, making, kind):
     """A limit on file size fails a write as a full disk does, and needs no privileges."""
     cli(making[kind])
+    whole = Path("out", file_of(kind)).stat().st_size
     if kind in ("part", "hits", "embeddings"):
         # A finished one would be kept.
         Path(f"out/{kind}.h5").write_text("an earlier file")
@@ -36,7 +37,7 @@ def test_a_quota_at_any_size(cli, making, artifacts, kind):
         {path: path.read_bytes() for path in Path("out").rglob("*.*")},
         resource.getrlimit(resource.RLIMIT_FSIZE),
     )
-    for size in np.linspace(0, artifacts[kind].stat().st_size - 500, 23).astype(int).tolist():
+    for size in np.linspace(0, whole - 500, 23).astype(int).tolist():
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
         try:
             message = cli(making[kind], fails=True).stderr

@@ -1,5 +1,7 @@
 """Files of format version 1 open, and still serve every stage."""
 
+import base64
+import gzip
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -24,7 +26,7 @@ def assert_holds(new, old):
     assert {name: {key: new[name][key] for key in item} for name, item in old.items()} == old
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("ranker", "reference", "hits", "embeddings")])
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"ranker", "reference", "hits", "embeddings", "genome-scores"}))
 def test_each_kind_opens_whole(cli, kind):
     gp.save(gp.load(OLD / f"{kind}.h5", kind), "again.h5")
     assert_holds("again.h5", OLD / f"{kind}.h5")
@@ -53,7 +55,8 @@ def test_stored_composites_and_scores_serve_the_later_stages(cli):
     assert summary("top-scores", "BP")["auc_roc_at_most"] >= summary("scores", "BP")["auc_roc"]
     cli(f"rerank {OLD}/scores.h5 --train {OLD}/annotations.h5 -o learned.h5")
     cli(f"report {OLD}/scores.h5 --train {OLD}/annotations.h5 -o page.html")
-    assert gp.load("learned.h5").terms[0] in Path("page.html").read_text()
+    packed = Path("page.html").read_text().partition('type="text/plain">')[2].partition("<")[0]
+    assert gp.load("learned.h5").terms[0].encode() in gzip.decompress(base64.b64decode(packed))
 
 
 def test_a_class_can_gain_a_field_without_changing_the_format(monkeypatch, tmp_path):

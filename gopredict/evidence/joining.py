@@ -34,6 +34,7 @@ def united(parts: Sequence[Networks]) -> Networks:
     stack = vstack([_moved(part, positions(own, genes), len(genes)) for part, own in zip(parts, namings)], "csr")
     flags = all(part.anchored for part in parts), all(part.restricted for part in parts)
     whole = Networks(genes, aliases, names, compact(stack), *flags, [s for part in parts for s in part.sources])
+    whole = replace(whole, weak_edges={name: count for part in parts for name, count in part.weak_edges.items()})
     moved = [_with_renamed_proteins(part, dict(zip(part.genes, own))) for part, own in zip(parts, namings)]
     for name in ("homology", "vectors", "cited"):
         if len(given := [value for part in moved if (value := getattr(part, name))]) > 1:

@@ -215,7 +215,7 @@ class NetworkAssembler:
 
     def assemble(self, results: Iterator[Neighbours]) -> Networks:
         size = len(self.genes)
-        built, reports = {}, list(self.sources)
+        built, weak = {}, {}
         for source, group in groupby(results, lambda result: result.source):
             blocks = list(group)
             built[source] = _symmetric(blocks, size)
@@ -225,11 +225,7 @@ class NetworkAssembler:
                     self.names[source],
                     f"{lost:,}",
                 )
-                more = {"edges that are among neither gene's strongest": lost}
-                reports = [
-                    replace(one, dropped=one.dropped | more) if one.name == self.names[source] else one
-                    for one in reports
-                ]
+                weak[self.names[source]] = int(lost)
         layers = [built.get(source, compact(csr_array((size, size)))) for source in range(len(self.names))]
         for name, layer in zip(self.names, layers):
             edges, connected = f"{layer.nnz // 2:,}", f"{np.count_nonzero(row_sizes(layer)):,}"
@@ -241,7 +237,7 @@ class NetworkAssembler:
         if (entries := sum(layer.nnz for layer in layers)) >= MAX_ENTRIES:
             raise UserError(f"the networks have {entries:,} entries; the limit is {MAX_ENTRIES:,}: lower `top_k=`")
         stack = compact(vstack(layers, "csr"))
-        return replace(Networks(stack=stack, **vars(self)), sources=reports)
+        return Networks(stack=stack, weak_edges=weak, **vars(self))
 
 
 def _symmetric(blocks: list[Neighbours], size: int) -> Sparse:

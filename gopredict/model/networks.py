@@ -28,7 +28,8 @@ class Networks:
 
     `anchored` says that an annotation file gave the genes their names, and `restricted` that a gene list
     chose them, so that no later stage adds any. `homology` and `vectors` are the ranker's, and name their genes
-    themselves. `cited` is set where networks come from an annotation file's With/From column.
+    themselves. `cited` is set where networks come from an annotation file's With/From column. `weak_edges`
+    counts, by network, those that were among neither gene's strongest.
     """
 
     genes: list[str]
@@ -41,6 +42,7 @@ class Networks:
     homology: Homology | None = None
     vectors: GeneVectors | None = None
     cited: Cited | None = None
+    weak_edges: dict[str, int] = field(default_factory=dict)
 
     @property
     def reference(self) -> Reference | None:

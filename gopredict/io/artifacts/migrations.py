@@ -23,6 +23,8 @@ def _from_version_1(tree: Tree, kind: str) -> None:
             holder |= {"citations": {"names": [], "row": [], "name": [], "date": []}, "taxon": 0, "cut": 0}
         if "aspect_names" in holder:
             holder["definitions"] = ""
+        if "stack" in holder:
+            holder["weak_edges"] = {}
         if "scorer" in holder:
             holder["reference_date"] = 0
     if kind == "build-networks unit":

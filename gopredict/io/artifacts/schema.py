@@ -190,7 +190,13 @@ _BESIDE_NETWORKS: dict[str, Any] = {
     "cited": OneOf((_record("model.networks:Cited", checksum=TEXT, top_k=JSON),)),
 }
 NETWORKS = _record(
-    "model.networks:Networks", genes=TEXTS, aliases=ALIASES, names=TEXTS, stack=SPARSE, **_BESIDE_NETWORKS
+    "model.networks:Networks",
+    genes=TEXTS,
+    aliases=ALIASES,
+    names=TEXTS,
+    stack=SPARSE,
+    weak_edges=JSON,
+    **_BESIDE_NETWORKS,
 )
 LABELS = _record(
     "model.bias:Labels",

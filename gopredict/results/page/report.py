@@ -103,7 +103,7 @@ def report(
         sentences=in_words(evaluation["summary"]) if evaluation else [],
         learned_here=any(one.taxon == taxon != 0 and train and one.end > train.latest_date for one in history),
         pictures={name: _embedded(figure) for name, figure in _figures(results, per_term).items()},
-        files=list({(file["role"], file["sha256"]): file for file in files}.values()),
+        files=list({(file.get("role"), file["sha256"]): file for file in files}.values()),
         **dict.fromkeys(["coverage", "cutoffs", "weights", "sources"]) | about,
     )
 
