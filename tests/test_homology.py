@@ -130,6 +130,18 @@ def test_without_diamond_hmmer_finds_the_same_families(cli, files, world, monkey
     assert all(len(found & true) > 0.9 * len(found | true) for found in pairs)
 
 
+def test_hmmer_takes_long_proteins_in_parts(cli, monkeypatch):
+    draw = np.random.default_rng(0)
+    long, other = ("".join(draw.choice(list("ACDEFGHIKLMNPQRSTVWY"), 700)) for _ in range(2))
+    Path("long.fasta").write_text(f">a\n{long}\n>b\n{long}\n>c\n{long[:350]}{other[350:]}\n")
+    whole = gp.search(gp.read_sequences("long.fasta"), settings=gp.SearchSettings("hmmer")).paralogues
+    monkeypatch.setattr("gopredict.evidence.search.hmmer._WINDOW", 200)
+    parts = gp.search(gp.read_sequences("long.fasta"), settings=gp.SearchSettings("hmmer")).paralogues
+    assert parts.similarity[:2] == pytest.approx([1, 0.5], abs=0.02) and parts.bits == pytest.approx(
+        whole.bits, rel=0.1
+    )
+
+
 def test_isoforms_and_other_names_give_the_same_scores(vote, reference, world):
     expected = vote(reference).scores
     entries = [

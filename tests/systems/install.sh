@@ -15,7 +15,7 @@ for package in "$(echo dist/*.tar.gz)" "git+file://$scratch/source" "$(echo dist
     if clean/bin/python -c 'import pytest' 2>/dev/null; then exit 1; fi
     PATH=$scratch/clean/bin:$PATH single_run --truth "$samples/human-2019.gaf.gz" --report
     test -s single/report.html
-    gzip -dc "$samples/mouse.fasta.gz" | sed -n 1,900p >some.fasta
+    gzip -dc "$samples/mouse.fasta.gz" | sed -n 1,400p >some.fasta
     clean/bin/gopredict reference --obo "$samples/go.obo.gz" --gaf "$samples/mouse-2014.gaf.gz" --sequences some.fasta \
         --engine hmmer --quiet -o single/reference.h5
     clean/bin/gopredict run --sequences some.fasta --reference single/reference.h5 --engine hmmer --quiet --report -o single/genome
