@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from conftest import invoke
 from goatools.anno.gaf_reader import GafReader
-from scipy.sparse import random_array
+from scipy.sparse import csr_array
 from scipy.stats import hmean
 from sklearn.linear_model import Ridge as TheirRidge
 from worlds import World, contents, summary, table
@@ -250,7 +250,7 @@ def test_proteins_with_no_homologue_at_all_and_wrong_options(cli, files):
 def test_the_kernels_are_their_formulas(seed, world):
     draw, ontology = np.random.default_rng(seed), world.read[0].ontology
     voters, labels, pairs = (
-        compact(random_array(shape, density=0.3, rng=draw))
+        compact(csr_array(draw.random(shape) * (draw.random(shape) < 0.3)))
         for shape in ((9, 20), (20, len(ontology)), (9, len(ontology)))
     )
     pairs, weights = ontology.propagate(pattern(pairs)), draw.random((voters.nnz, 3)).astype(np.float32)

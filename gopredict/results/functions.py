@@ -125,7 +125,7 @@ def likely_functions(
     firsts = np.flatnonzero(np.diff(found.genes, prepend=-1))
     ranks = np.arange(len(found.genes)) + 1 - np.repeat(firsts, np.diff(firsts, append=len(found.genes)))
     _, same, counts = np.unique([found.genes, found.bits], axis=1, return_inverse=True, return_counts=True)
-    whole = ranked_table(labels, Ranked(found.terms, ranks, found.genes, found.scores, counts[same] - 1))
+    whole = ranked_table(labels, Ranked(found.terms, ranks, found.genes, found.scores, counts[same.ravel()] - 1))
     table = {name: whole[name] for name in ("gene", "rank", "term", "term_name", "aspect", "score", "iea", "tied_with")}
     table |= {"usual": found.usual, "bits": found.bits, "evidence": pick(LEVELS, found.levels)}
     if isinstance(scores, GenomeScores):

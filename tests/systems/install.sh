@@ -25,6 +25,6 @@ for package in "$(echo dist/*.tar.gz)" "git+file://$scratch/source" "$(echo dist
 done
 
 clean/bin/pip install --quiet "$(echo dist/*.whl)[test]" ${oldest//>=/==}
-rm -r source/gopredict
+find source/gopredict -name '*.py' -delete
 cd source
 ../clean/bin/pytest --quiet

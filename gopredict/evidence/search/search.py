@@ -141,8 +141,8 @@ def chosen_engine(settings: SearchSettings, cells: int, executor: Executor) -> E
 
     log.log(
         logging.WARNING if minutes > 30 else logging.INFO,
-        "a search with HMMER takes about %s minutes here. To go 10 to 100 times as fast, %s",
-        f"{np.ceil(minutes):,.0f}",
+        "a search with HMMER takes %s here. To go 10 to 100 times as fast, %s",
+        f"{minutes:,.0f} to {2 * minutes:,.0f} minutes" if minutes >= 1 else "a minute or two at most",
         "choose `engine=diamond`" if shutil.which("diamond") else remedy,
     )
     return Hmmer()
