@@ -31,9 +31,9 @@ def measure(bench):
             genes,
             f"{genes.seconds - imports:.2f} s over the imports",
         ),
-        ("a term, the same", term, f"{term.seconds - imports:.2f} s over the imports"),
+        ("a term, the same, by the shipped ranker", term, f"{term.seconds - imports:.2f} s over the imports"),
         ("1,000 sets, human", many, f"{serial / many.seconds:.0f}x faster than a SciPy loop ({serial:.0f} s)"),
-        ("report, yeast BP", report, f"{(bench.folder / 'report.html').stat().st_size / 1e6:.1f} MB"),
+        ("report, yeast BP, SWSN + ALBias", report, f"{(bench.folder / 'report.html').stat().st_size / 1e6:.1f} MB"),
     ]
     bench.table(
         "Speed", [{"job": job, "seconds": one.seconds, "GiB": one.gib, "remark": remark} for job, one, remark in rows]
