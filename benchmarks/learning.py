@@ -12,7 +12,7 @@ from benchmarks.datasets import RELEASES
 from gopredict.evaluation.ground_truth import ground_truth
 from gopredict.model.arrays import mask_of, pick, positions
 from gopredict.model.evidence import EXPERIMENTAL
-from gopredict.model.scores import BareScores, columns_of
+from gopredict.model.scores import BareScores, row_blocks
 from gopredict.results.candidates import uncharacterised
 from gopredict.results.functions import LEVELS, best_functions
 
@@ -165,3 +165,8 @@ class HoldOut:
         return gp.evaluate(scores, self.truth, train, gp.EvaluationSettings(metrics="fmax", aspects=aspect)).value(
             "fmax"
         )
+
+
+def columns_of(rows, columns):
+    """Read a block at a time, so that the whole matrix is never held."""
+    return np.concatenate([block[:, columns] for _, block in row_blocks(rows)])

@@ -59,6 +59,11 @@ def row_of(matrix: Sparse, row: int) -> Array:
     return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
 
 
+def rows_of(matrix: Sparse) -> list[list[int]]:
+    """Each row's columns, in the order in which they are stored."""
+    return [row.tolist() for row in np.split(matrix.indices, matrix.indptr[1:-1])]
+
+
 def scaled(matrix: Sparse, rows: Array | None = None, columns: Array | None = None) -> Sparse:
     """diag(rows) @ matrix @ diag(columns). A symmetric matrix scaled alike on both sides stays exactly so."""
     factor = 1.0 if rows is None else np.repeat(rows, row_sizes(matrix))

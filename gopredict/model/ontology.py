@@ -158,6 +158,10 @@ class Ontology:
             found = np.where(found < 0, [by_name.get(text.casefold(), -1) for text in ids_or_names], found)
         return found
 
+    def annotated(self, labels: Sparse) -> Array:
+        """Aspects x genes: whether the gene has some label there."""
+        return np.array([labels @ (self.aspects == code) > 0 for code in range(len(self.aspect_names))])
+
     def subset(self, kept: Array) -> "Ontology":
         """The given terms, in ascending order and with all their ancestors among them."""
         ids = pick(self.ids, kept)

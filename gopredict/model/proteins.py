@@ -74,6 +74,13 @@ class Alignments:
     def take(self, rows: Array | slice) -> "Alignments":
         return Alignments(*(getattr(self, spec.name)[rows] for spec in fields(self)))
 
+    def best_in_species(self, species: Array) -> Array:
+        """For each hit, the best score of its query in its target's species. `species` numbers each target's."""
+        groups = np.unique(self.query.astype(np.int64) << 32 | species[self.target], return_inverse=True)[1]
+        best = np.zeros(len(groups), np.float32)
+        np.maximum.at(best, groups, self.bits)
+        return best[groups]
+
     def moved(self, queries: Array, targets: Array) -> "Alignments":
         """With new numbers for both ends, of which -1 is none. Each pair keeps its best alignment, in pairs' order."""
         moved = replace(self, query=queries[self.query], target=targets[self.target])

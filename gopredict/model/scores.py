@@ -44,11 +44,6 @@ def row_blocks(rows: Rows) -> Iterator[tuple[slice, Array]]:
         start += len(block)
 
 
-def columns_of(rows: Rows, columns: Array) -> Array:
-    """Read a block at a time, so that the whole matrix is never held."""
-    return np.concatenate([block[:, columns] for _, block in row_blocks(rows)])
-
-
 @dataclass
 class Effort:
     """What solving took. Residuals are of b - Ax, recomputed from the solution."""

@@ -28,8 +28,7 @@ def homology_job(train: Annotations, networks: Networks, bias: Bias) -> Job:
     reference, ontology = cut_like(networks.homology.reference, train), train.ontology
     labels, hits = reference.labels(ontology), networks.homology.over(bias.genes)[1]
     bits, terms = hits.matrix(hits.bits, (len(bias.genes), len(reference.genes))), ontology.locate(bias.term_ids)
-    speaks = [labels @ (ontology.aspects == code) > 0 for code in range(len(ontology.aspect_names))]
-    totals = np.column_stack([bits @ own for own in speaks])
+    totals = np.column_stack([bits @ speaks for speaks in ontology.annotated(labels)])
     vote = partial(_vote, bits, compact(labels.T.tocsr()[terms]), totals, ontology.aspects[terms], bias)
     assembler = ScoreAssembler(
         bias, "homology", METHODS["homology"].help, reference_date=reference_date(reference, train)

@@ -60,8 +60,9 @@ def fit(sets: Sequence[TrainingSet], event: str, seed: int, executor: Executor, 
         log.info("learning from %s pairs, of which %s were gained", f"{len(y):,}", f"{y.sum():,}")
         models, unseen = _models(sets, names, X, offsets, seed, executor)
     aspects, weights, calibration = _joined(sets, "aspect"), _joined(sets, "multiplicity"), {}
+    calibrates = _joined(sets, "calibrates")
     for aspect in np.unique(aspects).tolist():
-        rows = (aspects == aspect) & _joined(sets, "calibrates")
+        rows = (aspects == aspect) & calibrates
         rows = rows if rows.any() else aspects == aspect
         own = weights[rows] / weights[rows & y].mean() if y[rows].any() else weights[rows]
         calibration[aspect] = fit_calibration(unseen[rows], sizes[rows], y[rows], offsets[rows], own)

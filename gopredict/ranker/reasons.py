@@ -39,19 +39,19 @@ class Reasons:
     parts: Array
     texts: Array
 
-    def leading(self, most: int = 4) -> list[list[tuple[int, float, str]]]:
-        """For each pair, its largest parts that can be named: the kind, its share of all support, and its text."""
+    def leading(self, most: int = 4) -> list[list[str]]:
+        """For each pair, the texts of its largest parts that can be named."""
         support = np.maximum(self.parts, 0)
         shares = ratio(support, np.maximum(support.sum(axis=1), self.scores)[:, None])
         return [
-            [(kind, own[kind], texts[kind]) for kind in order if own[kind] >= LEAST_SHARE and texts[kind]][:most]
+            [texts[kind] for kind in order if own[kind] >= LEAST_SHARE and texts[kind]][:most]
             for order, own, texts in zip(np.argsort(-shares, axis=1).tolist(), shares.tolist(), self.texts.tolist())
         ]
 
     def columns(self) -> dict[str, Any]:
         parts = {f"from_{kind}": own.astype(np.float32) for kind, own in zip(KINDS, self.parts.T)}
         baseline = (self.scores - self.parts.sum(axis=1)).astype(np.float32)
-        texts = ["; ".join(text for _, _, text in row) or "no evidence speaks for it" for row in self.leading()]
+        texts = ["; ".join(row) or "no evidence speaks for it" for row in self.leading()]
         return {"reasons": texts, **parts, "baseline": baseline}
 
 
@@ -65,19 +65,12 @@ def reasons_for(
     terms = genome.train.ontology.locate(pick(scores.terms, rows))
     if genome.train.genes != scores.genes or (terms < 0).any():
         raise UserError("the scores were not made from these annotations and networks")
-    return explained(
-        learned.ranker, features_by_aspect(genome, np.unique(terms), executor), terms, genes, shown, executor
-    )
-
-
-def explained(
-    ranker: Ranker, features: dict[str, Features], terms: Array, genes: Array, shown: Array, executor: Executor
-) -> Reasons:
+    features = features_by_aspect(genome, np.unique(terms), executor)
     shares, texts = np.zeros((len(terms), len(KINDS))), np.full((len(terms), len(KINDS)), "", object)
     units = [(aspect, block) for aspect, own in features.items() for block in panel_slices(len(own.terms))]
-    size = BYTES_PER_GENE * len(next(iter(features.values())).bias.genes)
+    size = BYTES_PER_GENE * len(scores.genes)
     for pairs, *found in executor.local.map(
-        partial(_explain, ranker, features, terms, genes), units, "explaining", size
+        partial(_explain, learned.ranker, features, terms, genes), units, "explaining", size
     ):
         shares[pairs], texts[pairs] = found
     # The screen or a parent's score may have set the score that is shown, so the parts are scaled to it.

@@ -18,8 +18,7 @@ DOUBTFUL = ("dubious ORF", "pseudogene")
 
 def uncharacterised(labels: Labels) -> Array:
     """Aspects x genes: whether the gene has no label there."""
-    aspects = labels.ontology.aspects
-    return np.array([labels.leaves @ (aspects == code) == 0 for code in range(len(labels.ontology.aspect_names))])
+    return ~labels.ontology.annotated(labels.leaves)
 
 
 def eligible(labels: Labels, settings: CandidateSettings | None, train: Annotations | None = None) -> Array:

@@ -29,7 +29,7 @@ def enriched_terms(train: Annotations, genes: Sequence[str]) -> dict[str, Any]:
     ontology, sizes = train.ontology, train.term_sizes
     places = match(train.aliases.extended_by_names(train.genes), themselves(genes)).values()
     rows = np.setdiff1d(positions(places, train.genes), -1)
-    annotated = np.array([train.labels @ (ontology.aspects == code) > 0 for code in range(len(ontology.aspect_names))])
+    annotated = ontology.annotated(train.labels)
     tested, members = np.flatnonzero(sizes >= _LEAST_GENES), compact(train.labels[rows].T)
     background, drawn = (own.sum(axis=1)[ontology.aspects[tested]] for own in (annotated, annotated[:, rows]))
     found, p = row_sizes(members)[tested], np.ones(len(tested))

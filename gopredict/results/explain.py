@@ -29,6 +29,7 @@ from gopredict.model.arrays import (
     positions,
     ratio,
     row_sizes,
+    rows_of,
     scaled,
 )
 from gopredict.model.bias import Bias
@@ -74,8 +75,7 @@ class Explanation:
         parts[:, own], parts[:, links] = self.own, self.score - self.own
 
         def leading(matrix: Sparse, names: list[str], count: int) -> list[str]:
-            best = largest_of_rows(matrix, count)
-            return [", ".join(pick(names, row)) for row in np.split(best.indices, best.indptr[1:-1])]
+            return [", ".join(pick(names, row)) for row in rows_of(largest_of_rows(matrix, count))]
 
         texts[:, own] = [
             term and f"annotated with '{term}', which often goes with this term"

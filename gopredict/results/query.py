@@ -1,7 +1,7 @@
 """Candidates for gene lists or terms, with the networks weighted for each."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -70,6 +70,7 @@ class Answer:
     best: TopScores
     composite: Composite
     propagator: Propagator
+    _recalls: dict[int, dict[str, Any]] = field(default_factory=dict, repr=False)
 
     @property
     def terms(self) -> list[str]:
@@ -110,7 +111,10 @@ class Answer:
             self.searcher.networks.neighbour_counts.sum(axis=0),
         )
         top = self.best.top_genes.shape[1]
-        return hidden_gene_recall(self.best.bias, fit, degrees, top, executor or Executor(), seed)
+        # The log, the table of confidence and the page all ask for it.
+        if seed not in self._recalls:
+            self._recalls[seed] = hidden_gene_recall(self.best.bias, fit, degrees, top, executor or Executor(), seed)
+        return dict(self._recalls[seed])
 
     def log_confidence(self, seed: int = SEED, executor: Executor | None = None) -> None:
         """Of the first query."""

@@ -51,16 +51,9 @@ class Donors:
         ]
         self.ancestors, self.children = row_sizes(ontology.ancestors), column_sizes(ontology.parents)
 
-    def best_in_species(self, hits: Alignments) -> Array:
-        """For each hit, the best score of its query in its target's species."""
-        groups = np.unique(hits.query.astype(np.int64) << 32 | self.species[hits.target], return_inverse=True)[1]
-        best = np.zeros(len(groups), np.float32)
-        np.maximum.at(best, groups, hits.bits)
-        return best[groups]
-
     def likeness(self, hits: Alignments) -> Array:
         """For each species, the mean identity of a genome's best hits in it. The strong ones count most."""
-        best = hits.take(hits.bits == self.best_in_species(hits))
+        best = hits.take(hits.bits == hits.best_in_species(self.species))
         sums, totals = (
             np.bincount(self.species[best.target], own, len(self.taxa))
             for own in (best.bits * best.identity, best.bits)

@@ -127,7 +127,7 @@ class GenomeFeatures:
         self, pairs: Sparse, voters: Sparse, hits: Alignments, lengths: Array
     ) -> tuple[dict[str, Array], Array]:
         species, bits, top = self.donors.species[hits.target], hits.bits, np.sqrt(_largest(voters))
-        in_species, depth = bits / self.donors.best_in_species(hits), np.sqrt(self.aspect.depths[hits.target])
+        in_species, depth = bits / hits.best_in_species(self.donors.species), np.sqrt(self.aspect.depths[hits.target])
         close = in_species**4 * np.sqrt(hits.similarity)
         votes = {
             "bits": bits,

@@ -94,9 +94,7 @@ class _Side:
         self.predicted = [compact(in_columns(matrix, in_aspect).T) for matrix in own.predictions.values()]
         self.terms = np.flatnonzero((expected >= _LEAST_EXPECTED_GENES) | (sum(map(row_sizes, self.predicted)) > 0))
         layers = [scaled(layer, columns=self.reliable) for layer in own.layers]
-        self.votes = [row_shares(layer) for layer in layers]
-        if layers:
-            self.votes += [row_shares(layer.power(3)) for layer in layers]
+        self.votes = [row_shares(layer) for layer in layers] + [row_shares(layer.power(3)) for layer in layers]
         self.of_genes = [(layer > 0).sum(axis=1) for layer in layers] + [layer.sum(axis=1) for layer in layers]
         self.of_genes += [column_sizes(matrix) for matrix in self.predicted]
 

@@ -5,7 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from gopredict.compute.panels import as_panel, max_times_panel, times_panel
-from gopredict.model.arrays import Array, Sparse, compact, ratio, row_shares, row_sizes, scaled, without
+from gopredict.model.arrays import (
+    Array,
+    Sparse,
+    column_dots,
+    compact,
+    ratio,
+    row_of,
+    row_shares,
+    row_sizes,
+    scaled,
+    without,
+)
 from gopredict.model.reference import donors
 from gopredict.ranker.providers.provider import Feature, Provider, leading
 from gopredict.ranker.side import Block, TrainingSide, by_rarity
@@ -34,11 +45,9 @@ class Homologues(Provider):
         # That a gene is in the reference at all would give away its rows from after a cut.
         hits = hits.take(row_sizes(self.foreign.labels)[hits.target] > 0)
         species = np.unique(self.reference.taxa, return_inverse=True)[1]
-        groups = np.unique(hits.query.astype(np.int64) << 32 | species[hits.target], return_inverse=True)[1]
-        best_in_species, best_for_target = np.zeros(len(groups), np.float32), np.zeros(shape[1], np.float32)
-        np.maximum.at(best_in_species, groups, hits.bits)
+        best_for_target = np.zeros(shape[1], np.float32)
         np.maximum.at(best_for_target, hits.target, hits.bits)
-        closeness = ratio(hits.bits, best_in_species[groups]) ** 4
+        closeness = ratio(hits.bits, hits.best_in_species(species)) ** 4
         mutual = closeness * ratio(hits.bits, best_for_target[hits.target]) ** 4
         speaks = donors(self.foreign.labels, ontology, side.aspect)
         self.votes = row_shares(compact(hits.matrix(hits.bits * speaks[hits.target], shape).copy()))
@@ -68,7 +77,7 @@ class Homologues(Provider):
         yield Feature("transferred lineage", max_times_panel(self.transferred, block.lineages**2), scaled=True)
         yield Feature("frequency in the reference", as_panel(self.foreign.sizes[block.own].T / self.donors))
         # Where orthologues seldom agree on a term, they say little about it.
-        yield Feature("term's conservation", np.einsum("ij,ij->j", np.minimum(close, 1), block.known) / block.sizes)
+        yield Feature("term's conservation", column_dots(np.minimum(close, 1), block.known) / block.sizes)
         yield Feature("transferred names", times_panel(self.means, block.names**2), scaled=True)
         yield Feature(
             "transferred profile",
@@ -86,7 +95,7 @@ class Homologues(Provider):
         found = []
         for gene, with_term, terms in zip(genes.tolist(), direct, related):
             if with_term or terms:
-                close = self.close.indices[self.close.indptr[gene] : self.close.indptr[gene + 1]]
+                close = row_of(self.close, gene)
                 homologue = (
                     with_term[0] if with_term else close[_entries(self.foreign.members, terms[0], close).argmax()]
                 )

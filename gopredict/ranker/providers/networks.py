@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gopredict.compute.panels import times_panel
-from gopredict.model.arrays import Array, entry_rows, pick, row_shares
+from gopredict.model.arrays import Array, column_dots, entry_rows, pick, row_shares
 from gopredict.propagation.priors import targets
 from gopredict.ranker.providers.provider import Feature, Provider, leading
 from gopredict.ranker.side import Block, TrainingSide
@@ -43,7 +43,7 @@ class NetworkSupport(Provider):
             supporting[pairs] += 1
         yield Feature("best network's votes", best, scaled=True)
         yield Feature("supporting networks", supporting)
-        yield Feature("cohesion", np.einsum("ij,ij->j", votes, known) / block.sizes)
+        yield Feature("cohesion", column_dots(votes, known) / block.sizes)
         yield Feature("degree", self.degrees[:, None])
         yield Feature("networks", self.networks[:, None])
 

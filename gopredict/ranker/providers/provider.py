@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gopredict.model.arrays import Array, Sparse, entry_rows, largest_of_rows
+from gopredict.model.arrays import Array, Sparse, entry_rows, largest_of_rows, rows_of
 from gopredict.ranker.side import Block, Knowledge, TrainingSide
 
 
@@ -55,5 +55,4 @@ def leading(matrix: Sparse, panel: Array, genes: Array, columns: Array, count: i
     """For each pair, the columns of the largest products in the gene's row of `matrix` and the term's of `panel`."""
     rows = matrix[genes]
     rows.data = rows.data * panel[rows.indices, columns[entry_rows(rows)]]
-    best = largest_of_rows(rows, count)
-    return [part.tolist() for part in np.split(best.indices, best.indptr[1:-1])]
+    return rows_of(largest_of_rows(rows, count))

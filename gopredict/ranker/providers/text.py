@@ -8,7 +8,17 @@ import numpy as np
 
 from gopredict.compute.panels import max_times_panel, times_panel
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, column_sizes, compact, in_columns, mask_of, row_sizes, scaled, unit_rows
+from gopredict.model.arrays import (
+    Array,
+    column_dots,
+    column_sizes,
+    compact,
+    in_columns,
+    mask_of,
+    row_sizes,
+    scaled,
+    unit_rows,
+)
 from gopredict.model.lazy import lazy
 from gopredict.ranker.providers.provider import Feature, Provider, leading, telling
 from gopredict.ranker.side import Block, Knowledge, TrainingSide, by_rarity, incidence, words_of
@@ -48,7 +58,7 @@ class Description(Provider):
         yield Feature("best word", max_times_panel(k.labels, shared / k.divisors), scaled=True)
         covered = times_panel(self.stems, block.spread(self.term_stems[block.own]))
         yield Feature("description like the term's name", covered, scaled=True)
-        yield Feature("term's name in descriptions", np.einsum("ij,ij->j", covered, block.known) / block.sizes)
+        yield Feature("term's name in descriptions", column_dots(covered, block.known) / block.sizes)
         yield Feature("words", row_sizes(k.labels)[:, None])
 
     @lazy

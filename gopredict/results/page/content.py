@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gopredict.model.arrays import Array, Sparse, entry_rows, mask_of, pick, positions_of, selection
+from gopredict.model.arrays import Array, entry_rows, mask_of, pick, positions_of, rows_of, selection
 from gopredict.model.bias import Labels
 from gopredict.model.genome import GenomeScores
 from gopredict.model.ontology import Ontology
@@ -82,7 +82,9 @@ def packed(
     own = labels.ontology
     shown = np.unique(
         own.ancestors[
-            np.union1d(labels.terms[pairs[0]] if _is_genome(scores) else labels.terms, labels.leaves.indices)
+            np.union1d(
+                labels.terms[pairs[0]] if isinstance(scores, GenomeScores) else labels.terms, labels.leaves.indices
+            )
         ].indices
     )
     places, ends = positions_of(shown, len(own)), np.cumsum([len(one.terms) for one in lists.values()])
@@ -102,15 +104,11 @@ def packed(
             for (name, one), rows in zip(lists.items(), np.split(of_listed, ends[:-1]))
         },
         "texts": list(texts),
-        "genome": _is_genome(scores),
+        "genome": isinstance(scores, GenomeScores),
         "probabilities": scores.scorer == "learned",
         "largestSpecific": LARGEST_SPECIFIC_TERM,
     }
     return base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 5, mtime=0)).decode()
-
-
-def _is_genome(scores: Scores | TopScores) -> bool:
-    return isinstance(scores, GenomeScores)
 
 
 def _terms(scores: Scores | TopScores, shown: Array, defined: Ontology, by_term: pd.DataFrame) -> dict[str, Any]:
@@ -126,7 +124,7 @@ def _terms(scores: Scores | TopScores, shown: Array, defined: Ontology, by_term:
         "link": list(map(term_link, ids)),
         "size": sizes[shown].tolist(),
         "predicted": mask_of(labels.terms, len(ontology))[shown].astype(int).tolist(),
-        "parents": _rows(ontology.parents[shown][:, shown]),
+        "parents": rows_of(ontology.parents[shown][:, shown]),
     } | {name: _rounded(column.to_numpy(float)) for name, column in by_term.reindex(ids).items()}
 
 
@@ -142,12 +140,8 @@ def _genes(labels: Labels, places: Array, taxon: int) -> dict[str, Any]:
         "description": labels.gene_notes[1],
         "listed": labels.listed.astype(int).tolist(),
         "link": gene_links(labels.genes, labels.aliases, taxon),
-        "known": _rows(labels.leaves @ selection(places, places.max(initial=0) + 1)),
+        "known": rows_of(labels.leaves @ selection(places, places.max(initial=0) + 1)),
     }
-
-
-def _rows(matrix: Sparse) -> list[list[int]]:
-    return [row.tolist() for row in np.split(matrix.indices, matrix.indptr[1:-1])]
 
 
 def _rounded(values: Array) -> list[float | None]:

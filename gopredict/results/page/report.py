@@ -126,7 +126,7 @@ def _reasons(
         found = explainer.explain(terms, genes, executor).reasons()
     else:
         found = reasons_for(scores, train, networks, terms, genes, shown, executor)
-    return [[text for _, _, text in own] for own in found.leading(3)]
+    return found.leading(3)
 
 
 def _recall(explainer: Explainer, top: int, executor: Executor) -> dict[str, Any]:
