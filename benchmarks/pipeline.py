@@ -13,7 +13,8 @@ from benchmarks.datasets import TASKS
 from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel
 from gopredict.propagation.priors import targets
-from gopredict.propagation.solvers.operator import Graph
+from gopredict.propagation.solvers.graph import Graph
+from gopredict.propagation.solvers.operator import Operator
 from gopredict.propagation.term_panel import TermPanel
 
 
@@ -101,7 +102,7 @@ def stages(bench, dataset):
 
 def solver(folder, dataset, peak):
     networks, scores = gp.load(folder / "composite.h5").networks, gp.load(folder / "scores.h5")
-    operator = Graph.of(networks).operator(np.ones((1, 1)), 0.5, np.float32)
+    operator = Operator.of(Graph.of(networks), None, 0.5, np.float32)
     panel = as_panel(np.ones((len(networks.genes), WIDTH)))
     operator.times(panel)
     start = time.perf_counter()

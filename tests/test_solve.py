@@ -6,7 +6,7 @@ from worlds import World
 
 import gopredict as gp
 from gopredict.propagation.propagator import Propagator
-from gopredict.propagation.solvers.operator import Graph
+from gopredict.propagation.solvers.graph import Graph
 from gopredict.ranker.scorers import score_with
 
 

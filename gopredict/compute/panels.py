@@ -10,6 +10,7 @@ from gopredict.compute.lanes import WIDTH, larger, load, splat, store
 from gopredict.model.arrays import Array, Sparse
 
 _CACHE_LINE = 64
+UNROLLED = 4  # entries that `gather` takes at a time
 
 
 def empty_panel(rows: int, dtype: DTypeLike = np.float32) -> Array:
@@ -28,6 +29,10 @@ def as_panel(columns: Array, dtype: DTypeLike = np.float32) -> Array:
     return panel
 
 
+def rows_of_panel(panel: Array, rows: Array) -> Array:
+    return panel.take(rows, axis=0, out=empty_panel(len(rows), panel.dtype), mode="clip")
+
+
 def panel_slices(columns: int) -> list[slice]:
     return [slice(start, min(start + WIDTH, columns)) for start in range(0, columns, WIDTH)]
 
@@ -41,7 +46,7 @@ def unsigned(indices: Array) -> Array:
 def gather(indices: Array, data: Array, start: Any, stop: Any, panel: Array) -> Any:
     """The sum of data[k] * panel[indices[k]] over start <= k < stop."""
     a = b = c = d = splat(panel, 0)
-    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
+    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(UNROLLED)
     k, end = np.uint64(start), np.uint64(stop)
     # Four sums in flight hide the latency of the multiply-add.
     while k + four <= end:
@@ -69,6 +74,15 @@ def _maximise(indptr: Array, indices: Array, data: Array, panel: Array, out: Arr
         for at in range(indptr[row], indptr[row + 1]):
             best = larger(splat(panel, data[at]) * load(panel, indices[at]), best)
         store(out, row, best)
+
+
+@kernel
+def column_sums(panel: Array) -> Array:
+    sums = np.zeros(WIDTH)
+    for row in range(len(panel)):
+        for column in range(WIDTH):
+            sums[column] += panel[row, column]
+    return sums
 
 
 def times_panel(matrix: Sparse, panel: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gopredict.compute.lanes import WIDTH
-from gopredict.compute.panels import as_panel, times_panel
+from gopredict.compute.panels import as_panel, column_sums, times_panel
 from gopredict.model.arrays import Array, Sparse, entry_rows, ratio, row_of, scaled
 from gopredict.model.bias import Bias
 from gopredict.propagation.negatives import negatives
@@ -49,7 +49,7 @@ def _albias(panel: TermPanel) -> Array:
     else:
         prior[negatives(panel)] = 0
     prior[panel.positives] = 1
-    means = prior.sum(axis=0, dtype=np.float64) / max(1, panel.bias.annotated.sum())
+    means = column_sums(prior) / max(1, panel.bias.annotated.sum())
     prior[~panel.bias.annotated] = means
     return _with_unannotated_negatives(panel, prior)
 

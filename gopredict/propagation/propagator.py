@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from gopredict.compute.lanes import WIDTH
-from gopredict.compute.panels import as_panel
+from gopredict.compute.panels import as_panel, rows_of_panel
 from gopredict.errors import UserError, examples
 from gopredict.model.arrays import Array, pick, positions
+from gopredict.model.lazy import lazy
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Effort
 from gopredict.propagation.solvers.cg import cg
-from gopredict.propagation.solvers.operator import Graph, Operator
+from gopredict.propagation.solvers.graph import Graph
+from gopredict.propagation.solvers.operator import Operator
 from gopredict.propagation.solvers.pcg import pcg
 from gopredict.settings import SolveSettings
 
@@ -40,7 +42,7 @@ class Propagator:
             raise UserError("sbcg needs one matrix for all terms, which per-term weights do not give")
         return cls(Graph.of(networks), composite.weights[rows].T, settings)
 
-    @property
+    @lazy
     def precision(self) -> type:
         """float32 where its rounding stays well below the tolerance."""
         diagonal = 1 + (1 - self.settings.mu) / self.settings.mu * min(2, self.graph.degrees.max(initial=0))
@@ -48,18 +50,30 @@ class Propagator:
         return np.float32 if enough and self.settings.solver == "pcg" else np.float64
 
     def operator(self, terms: slice | Array) -> Operator:
-        weights = np.ones((1, 1)) if self.weights is None else self.weights[:, terms]
-        return self.graph.operator(weights, self.settings.mu, self.precision)
+        if self.weights is None:
+            return self._shared
+        return Operator.of(self.graph, self.weights[:, terms], self.settings.mu, self.precision)
+
+    @lazy
+    def _shared(self) -> Operator:
+        return Operator.of(self.graph, None, self.settings.mu, self.precision)
 
     def solve(self, targets: Array, terms: slice | Array = slice(0, WIDTH)) -> tuple[Array, Effort]:
         """Solve a panel or, with sbcg, any number of columns. `terms` chooses each column's weights."""
-        operator = self.operator(terms)
+        operator, order = self.operator(terms), self.graph.order
         if self.settings.solver == "sbcg":
             from gopredict.propagation.solvers.sbcg import sbcg
 
-            return sbcg(operator, targets.astype(float), self.settings)
+            solution, effort = sbcg(operator, targets[order].astype(float), self.settings)
+            return solution[self.graph.places], effort
         targets = targets if targets.dtype == self.precision else as_panel(targets, self.precision)
-        return (pcg if self.settings.solver == "pcg" else cg)(operator, targets, self.settings)
+        solution, effort = (pcg if self.settings.solver == "pcg" else cg)(
+            operator, rows_of_panel(targets, order), self.settings
+        )
+        return rows_of_panel(solution, self.graph.places), effort
+
+    def diagonal(self, genes: Array, columns: Array, terms: slice) -> Array:
+        return self.operator(terms).diagonal[self.graph.places[genes], columns]
 
     def inverse_rows(self, genes: Array, terms: slice | Array = slice(0, WIDTH)) -> Array:
         """A panel whose columns say how much each gene's label bias counts in the given genes' scores."""

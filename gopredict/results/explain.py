@@ -164,7 +164,7 @@ class Explainer:
         genes, columns, panel = genes[hits], terms[hits] - block.start, TermPanel(self.bias, block)
         biases = targets(panel)
         scores = self.propagator.solve(biases, block)[0]
-        shares = 1 / self.propagator.operator(block).diagonal[genes, columns]
+        shares = 1 / self.propagator.diagonal(genes, columns, block)
         rows = (
             positions(self.bias.term_ids[block], self.composite.terms)[columns] if self.composite.terms else 0 * columns
         )

@@ -19,7 +19,7 @@ from gopredict.model.scores import TopScores
 from gopredict.propagation.pair_sums import Edges
 from gopredict.propagation.propagator import Propagator
 from gopredict.propagation.solve import scoring_job
-from gopredict.propagation.solvers.operator import Graph
+from gopredict.propagation.solvers.graph import Graph
 from gopredict.propagation.weights import panel_weights
 from gopredict.results.candidates import eligible
 from gopredict.results.explain import Explainer

@@ -1,58 +1,40 @@
 """The matrix A = I + (1 - mu) / mu * L, applied to panels. It is never built."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gopredict.compute.jit import inlined, kernel
+from gopredict.compute.jit import kernel
 from gopredict.compute.lanes import WIDTH, load, splat, store
-from gopredict.compute.panels import as_panel, empty_panel, gather, panel_slices, unsigned
+from gopredict.compute.panels import as_panel, empty_panel, panel_slices
 from gopredict.model.arrays import Array
-from gopredict.model.networks import Networks
-
-# The two triangles of a network.
-LOWER, UPPER = 0, 1
-
-
-@dataclass(frozen=True)
-class Graph:
-    """Networks laid out in the order that sweeps read them, which is what lets the processor fetch ahead.
-
-    The lower triangles come first, gene by gene and network by network. The upper ones follow, from the last
-    gene to the first. `starts` has the beginning of each such piece of a row.
-    """
-
-    starts: Array
-    indices: Array
-    data: Array
-    degrees: Array
-    sizes: Array
-
-    @classmethod
-    def of(cls, networks: Networks) -> "Graph":
-        stack, shape = networks.stack, (len(networks.genes), len(networks.names))
-        starts, degrees = np.zeros(2 * stack.shape[0] + 1, np.uint32), np.zeros(shape)
-        indices, data = np.empty(stack.nnz, np.uint32), np.empty(stack.nnz, np.float32)
-        _lay_out(unsigned(stack.indptr), unsigned(stack.indices), stack.data, starts, indices, data, degrees)
-        return cls(starts, indices, data, degrees, networks.neighbour_counts.sum(axis=1))
-
-    def operator(self, weights: Array, mu: float, dtype: DTypeLike) -> "Operator":
-        """`weights` is networks x terms, or has one column for all terms."""
-        scaled = (1 - mu) / mu * (np.repeat(weights, WIDTH, axis=1) if weights.shape[1] == 1 else weights)
-        strengths, diagonal = as_panel(scaled, dtype), empty_panel(len(self.degrees), dtype)
-        _fill_diagonal(self.degrees, strengths, diagonal)
-        return Operator((self.starts, self.indices, self.data, strengths), diagonal, self.sizes @ (strengths != 0))
+from gopredict.propagation.solvers.graph import LOWER, UPPER, Graph, support
 
 
 @dataclass(frozen=True)
 class Operator:
-    """A = diag(`diagonal`) - sum over h of strength_h W_h, column by column. `entries` counts each column's."""
+    """A = diag(`diagonal`) - sum over h of strength_h W_h, column by column. `entries` counts each column's.
+
+    `pivots` are the diagonal of the preconditioner's triangles.
+    """
 
     matrix: tuple[Array, Array, Array, Array]
     diagonal: Array
+    pivots: Array
     entries: Array
+
+    @classmethod
+    def of(cls, graph: Graph, weights: Array | None, mu: float, dtype: DTypeLike) -> "Operator":
+        """`weights` is networks x terms, or None where the graph is one network for all terms."""
+        strengths = as_panel((1 - mu) / mu * (np.ones((1, WIDTH)) if weights is None else weights), dtype)
+        pivots = diagonal = empty_panel(len(graph.order), dtype)
+        _fill_diagonal(graph.degrees, strengths, diagonal)
+        # For weights of its own, a panel would spend on the factorisation what it saves.
+        if weights is None:
+            pivots = empty_panel(len(graph.order), dtype)
+            pivots[:] = _cholesky_pivots(*graph.arrays, (1 - mu) / mu, graph.degrees[:, 0])[:, None]
+        return cls((*graph.arrays, strengths), diagonal, pivots, graph.sizes @ (strengths != 0))
 
     @property
     def product_flops(self) -> Array:
@@ -69,18 +51,6 @@ class Operator:
         for block in panel_slices(columns.shape[1]):
             out[:, block] = self.times(as_panel(columns[:, block], columns.dtype))[:, : block.stop - block.start]
         return out
-
-
-@inlined
-def support(starts: Array, indices: Array, data: Array, strengths: Array, gene: int, side: int, panel: Array) -> Any:
-    """The weighted sum of the panel over a gene's neighbours in the LOWER or the UPPER triangle."""
-    first = (gene if side == LOWER else 2 * len(panel) - 1 - gene) * len(strengths)
-    total = splat(panel, 0)
-    for layer in range(len(strengths)):
-        start, stop = starts[first + layer], starts[first + layer + 1]
-        if start < stop:
-            total = total + load(strengths, layer) * gather(indices, data, start, stop, panel)
-    return total
 
 
 @kernel
@@ -104,20 +74,13 @@ def _fill_diagonal(degrees: Array, strengths: Array, diagonal: Array) -> None:
 
 
 @kernel
-def _lay_out(
-    indptr: Array, given: Array, weights: Array, starts: Array, indices: Array, data: Array, degrees: Array
-) -> None:
-    size, count = degrees.shape
-    below = np.empty((size, count), np.uint32)
-    to = np.uint64(0)
-    for step in range(2 * size):
-        gene = step if step < size else 2 * size - 1 - step
-        for layer in range(count):
-            start, end = indptr[layer * size + gene], indptr[layer * size + gene + 1]
-            at, degree = np.uint64(start if step < size else below[gene, layer]), 0.0
-            while at < end and (step >= size or given[at] < gene):
-                indices[to], data[to] = given[at], weights[at]
-                degree += weights[at]
-                at, to = at + np.uint64(1), to + np.uint64(1)
-            below[gene, layer], starts[step * count + layer + 1] = at, to
-            degrees[gene, layer] += degree
+def _cholesky_pivots(starts: Array, indices: Array, data: Array, strength: float, degrees: Array) -> Array:
+    """Of the incomplete factorisation that changes only the diagonal. It is exact on a lone pair of genes."""
+    pivots, inverses = np.empty(len(degrees)), np.empty(len(degrees))
+    for gene in range(len(degrees)):
+        eliminated = 0.0
+        for at in range(starts[gene], starts[gene + 1]):
+            eliminated += data[at] * data[at] * inverses[indices[at]]
+        pivots[gene] = 1 + strength * degrees[gene] - strength**2 * eliminated
+        inverses[gene] = 1 / pivots[gene]
+    return pivots

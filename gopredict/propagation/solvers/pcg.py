@@ -1,7 +1,8 @@
-"""The default solver: conjugate gradients with a symmetric Gauss-Seidel preconditioner.
+"""The default solver: conjugate gradients, preconditioned by a diagonal incomplete Cholesky factorisation.
 
-With S the diagonal of A and M its lower triangle, A = M + M' - S. Eisenstat's form of the iteration needs only
-one sweep through M and one through M' a step, so the preconditioner is free, and it halves the steps of Jacobi's.
+With D the diagonal of A, S the pivots and M the lower triangle of A with S on its diagonal, A = M + M' - (2S - D).
+Eisenstat's form of the iteration needs only one sweep through M and one through M' a step, so the preconditioner is
+free, and it halves the steps of Jacobi's. With S = D, it is symmetric Gauss-Seidel.
 """
 
 import numpy as np
@@ -12,7 +13,8 @@ from gopredict.compute.panels import empty_panel
 from gopredict.model.arrays import Array, ratio
 from gopredict.model.scores import Effort
 from gopredict.propagation.solvers.convergence import account
-from gopredict.propagation.solvers.operator import LOWER, UPPER, Operator, support
+from gopredict.propagation.solvers.graph import LOWER, UPPER, support
+from gopredict.propagation.solvers.operator import Operator
 from gopredict.settings import SolveSettings
 
 _RESTARTS = 8
@@ -27,10 +29,10 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
     sums = np.empty((2, WIDTH), dtype)
     iterations, products = np.zeros(WIDTH, int), np.zeros(WIDTH)
     unsolved: Array = np.ones(WIDTH, bool)
-    remainder = targets
+    remainder, diagonals = targets, (operator.diagonal, operator.pivots)
 
     def step(alpha: Array) -> tuple[Array, Array]:
-        _advance(alpha.astype(dtype)[None], operator.diagonal, backward, forward, solution, residual, sums)
+        _advance(alpha.astype(dtype)[None], operator.pivots, backward, forward, solution, residual, sums)
         return sums[0].copy(), sums[1].copy()
 
     for _ in range(_RESTARTS):
@@ -38,16 +40,14 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
         backward.fill(0)
         residual.fill(0)
         direction[:] = remainder
-        _sweep_forward(*operator.matrix, operator.diagonal, direction, backward, forward, sums)
+        _sweep_forward(*operator.matrix, *diagonals, direction, backward, forward, sums)
         residual_norm_sq, worst = step(-1.0 * unsolved)
         products += 1.5 * (unsolved & (worst > 0))
         active = unsolved & (worst > 0)
         beta: Array = np.zeros(WIDTH)
         while (active := active & (iterations < settings.max_iterations)).any():
-            _sweep_backward(
-                *operator.matrix, operator.diagonal, beta.astype(dtype)[None], residual, direction, backward
-            )
-            _sweep_forward(*operator.matrix, operator.diagonal, direction, backward, forward, sums)
+            _sweep_backward(*operator.matrix, operator.pivots, beta.astype(dtype)[None], residual, direction, backward)
+            _sweep_forward(*operator.matrix, *diagonals, direction, backward, forward, sums)
             previous, (residual_norm_sq, worst) = residual_norm_sq, step(active * ratio(residual_norm_sq, sums[0]))
             iterations += active
             active &= worst > settings.tolerance
@@ -62,44 +62,44 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
 
 @kernel
 def _sweep_backward(
-    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
+    starts: Array, indices: Array, data: Array, strengths: Array, pivots: Array,
     beta: Array, residual: Array, direction: Array, backward: Array,
 ) -> None:  # fmt: skip
     """The new direction p, and backward = M'^-1 p."""
-    for gene in range(len(diagonal) - 1, -1, -1):
-        p = load(diagonal, gene) * load(residual, gene) + load(beta, 0) * load(direction, gene)
+    for gene in range(len(pivots) - 1, -1, -1):
+        p = load(pivots, gene) * load(residual, gene) + load(beta, 0) * load(direction, gene)
         store(direction, gene, p)
         above = support(starts, indices, data, strengths, gene, UPPER, backward)
-        store(backward, gene, (p + above) / load(diagonal, gene))
+        store(backward, gene, (p + above) / load(pivots, gene))
 
 
 @kernel
 def _sweep_forward(
-    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array,
+    starts: Array, indices: Array, data: Array, strengths: Array, diagonal: Array, pivots: Array,
     direction: Array, backward: Array, forward: Array, sums: Array,
 ) -> None:  # fmt: skip
-    """forward = M^-1 (p - S backward), so that backward + forward is the transformed matrix times p."""
-    curvature = splat(diagonal, 0)
-    for gene in range(len(diagonal)):
-        p = load(direction, gene)
-        below = support(starts, indices, data, strengths, gene, LOWER, forward)
-        product = (p + below) / load(diagonal, gene)
-        store(forward, gene, product - load(backward, gene))
+    """forward = M^-1 (p - (2S - D) backward), so that backward + forward is the transformed matrix times p."""
+    curvature = splat(pivots, 0)
+    for gene in range(len(pivots)):
+        p, pivot, back = load(direction, gene), load(pivots, gene), load(backward, gene)
+        own = p + (load(diagonal, gene) - pivot) * back
+        product = (own + support(starts, indices, data, strengths, gene, LOWER, forward)) / pivot
+        store(forward, gene, product - back)
         curvature = curvature + p * product
     store(sums, 0, curvature)
 
 
 @kernel
 def _advance(
-    alpha: Array, diagonal: Array, backward: Array, forward: Array, solution: Array, residual: Array, sums: Array
+    alpha: Array, pivots: Array, backward: Array, forward: Array, solution: Array, residual: Array, sums: Array
 ) -> None:
-    zero = residual_norm_sq = worst = splat(diagonal, 0)
+    zero = residual_norm_sq = worst = splat(pivots, 0)
     alpha = load(alpha, 0)
-    for gene in range(len(diagonal)):
+    for gene in range(len(pivots)):
         store(solution, gene, load(solution, gene) + alpha * load(backward, gene))
         r = load(residual, gene) - alpha * (load(backward, gene) + load(forward, gene))
         store(residual, gene, r)
-        z = load(diagonal, gene) * r
+        z = load(pivots, gene) * r
         residual_norm_sq, worst = residual_norm_sq + z * r, larger(larger(z, zero - z), worst)
     store(sums, 0, residual_norm_sq)
     store(sums, 1, worst)

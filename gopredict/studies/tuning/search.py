@@ -26,7 +26,7 @@ from gopredict.model.networks import Networks
 from gopredict.propagation.combine import Weights, combine
 from gopredict.propagation.label_bias import bias_for_terms, choose_terms
 from gopredict.propagation.propagator import Propagator
-from gopredict.propagation.solvers.operator import Graph
+from gopredict.propagation.solvers.graph import Graph
 from gopredict.settings import BiasSettings, SolveSettings, SplitSettings, TermChoice, TuningSettings
 from gopredict.studies.tuning.choice import NULL, GridScores, Tuning, choose
 from gopredict.studies.tuning.shortcut import FactoredPriors, scores_at
