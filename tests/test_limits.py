@@ -13,7 +13,7 @@ from test_inputs_tables import LAYOUTS, source  # noqa: F401
 
 import gopredict as gp
 from gopredict.evidence.kinds import SOURCE_KINDS
-from gopredict.io.readers import gmt, lists, name_lists, obo, parsing
+from gopredict.io.readers import gmt, lists, name_lists, obo
 from gopredict.io.readers.limits import ListLimit
 from gopredict.model.ontology import Ontology
 
@@ -104,17 +104,6 @@ def test_endless_filler_from_a_pipe(monkeypatch):
     with pytest.raises(gp.UserError, match="blank or comment lines"):
         gp.Source("-")
     assert pipe.read(1)
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_grid_reads_what_pandas_reads(source, monkeypatch, layout):
-    header = "gene\tnote\tw\tx\ty\tz\n"
-    text = header + "007\tsome\t1.5\tNA\t3\t1e-3\nB\ttext\t0.25\t2\t(4)\t5\nC\there\t2.5\t7\toops\t6\n"
-    text += "D\tshort\t1.5\t1\t2\n" + "".join(f"G{n}\tmore\t{n}.5\t2\t3\t4\n" for n in range(9)) + header
-    narrow = gp.read_profiles(source(LAYOUTS[layout](text)))
-    monkeypatch.setattr(parsing, "_WIDE", 1)
-    wide = gp.read_profiles(source(LAYOUTS[layout](text)))
-    assert wide.table.to_csv() == narrow.table.to_csv() and wide.rows == narrow.rows
 
 
 def test_wide_flags(source):

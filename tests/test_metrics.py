@@ -3,19 +3,32 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import example, given, settings, strategies as st
+from scipy.stats import rankdata
 from sklearn.metrics import average_precision_score, roc_auc_score
 from worlds import World
 
 import gopredict as gp
 from gopredict.evaluation.metrics.choice import all_metrics
+from gopredict.evaluation.metrics.predictions import TermRanker
 from gopredict.evaluation.metrics.ranking import Ranking
+from gopredict.model.arrays import compact
 from gopredict.model.records import Records
 
 
 def ranking(scores, true):
-    true = np.asarray(true)
-    totals = np.array([len(true)]), np.array([true.sum()])
-    return Ranking.of(np.zeros(len(true), np.int32), np.asarray(scores, float), np.flatnonzero(true), *totals)
+    true = compact(np.asarray(true)[None])
+    return TermRanker(true, compact(0 * true)).rank(np.asarray(scores, float)[None])
+
+
+@pytest.mark.parametrize("share", [0.02, 0.6])
+def test_ranks_of_few_and_of_many_positives_are_scipys(share):
+    draw = np.random.default_rng(1)
+    scores, kind = draw.integers(40, size=(5, 200)).astype(np.float32), draw.random((5, 200))
+    true, known = kind < share, kind > 0.9
+    found = TermRanker(compact(true), compact(known)).rank(scores)
+    for side, ranks in (("min", found.above + 1), ("max", found.above + found.tied)):
+        expected = [np.sort(rankdata(-row[~out], side)[hit[~out]]) for row, hit, out in zip(scores, true, known)]
+        assert ranks.tolist() == np.concatenate(expected).tolist()
 
 
 def at_ranks(ranks, genes):

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import literal
 import numpy as np
 import pandas as pd
@@ -76,6 +78,8 @@ def test_edges_keep_the_top_k_with_ties_and_the_highest_of_repeats(edges, top_k)
             dense[a, b] = dense[b, a] = max(dense[a, b], weight)
     frame = pd.DataFrame([(names(12)[a], names(12)[b], weight) for a, b, weight in edges], columns=["a", "b", "weight"])
     found, dropped = built("edges", frame, top_k=top_k)
+    with patch("gopredict.evidence.similarity._BLOCK_EDGES", 3):
+        assert (built("edges", frame, top_k=top_k)[0] == found).all()
     np.testing.assert_allclose(found, literal.network(dense, top_k), atol=1e-6)
     assert sum(dropped.values()) == sum(a == b or not 0 < weight < np.inf for a, b, weight in edges)
     assert (found == found.T).all()

@@ -5,6 +5,10 @@ from sklearn.linear_model import LogisticRegression
 from worlds import World
 
 import gopredict as gp
+from gopredict.compute.panels import as_panel
+from gopredict.model.aliases import Aliases
+from gopredict.model.arrays import compact, from_pairs
+from gopredict.model.networks import Networks
 from gopredict.propagation.propagator import Propagator
 from gopredict.propagation.solvers.graph import Graph
 from gopredict.ranker.scorers import score_with
@@ -25,6 +29,23 @@ def test_scores_are_within_the_tolerance_of_a_direct_solve(shared, solver, mu):
     bias, composite, matrix, biases = shared
     found = gp.solve(composite, bias, gp.SolveSettings(mu, solver))
     assert np.abs(found.scores - literal.scores(matrix, biases, mu).T).max() < 1e-5
+
+
+@pytest.mark.parametrize(("mu", "tolerance"), [(0.5, 1e-13), (0.003, 1e-11), (1e-6, 1e-8)])
+def test_narrow_iterations_reach_a_tolerance_below_their_own_precision(shared, mu, tolerance):
+    _, composite, matrix, _ = shared
+    columns = as_panel(np.random.default_rng(0).random((len(matrix), 32)), float)
+    found = Propagator(Graph.of(composite.networks), None, gp.SolveSettings(mu, tolerance=tolerance)).solve(columns)[0]
+    assert np.abs(found - np.linalg.solve(literal.system(matrix, mu), columns)).max() < 2 * tolerance
+
+
+def test_more_genes_than_sixteen_bits_can_number():
+    size, draw = 70_000, np.random.default_rng(0)
+    half = from_pairs(np.arange(1, size), draw.integers(np.arange(1, size)), (size, size))
+    matrix, columns = compact((half + half.T) / 8), as_panel(draw.random((size, 32)))
+    graph = Graph.of(Networks(list(map(str, range(size))), Aliases(), ["tree"], matrix))
+    found = Propagator(graph, None, gp.SolveSettings()).solve(columns)[0].astype(float)
+    assert np.abs(columns - (1 + matrix.sum(axis=1))[:, None] * found + matrix @ found).max() < 1.1e-5
 
 
 @pytest.mark.parametrize("solver", ["pcg", "cg", "sbcg"])

@@ -38,7 +38,8 @@ def test_held_out_annotations_reach_neither_priors_negatives_nor_weights(world):
         for train in (whole, scrambled)
     )
     assert (one.questions.true.sum(axis=0) != other.questions.true.sum(axis=0)).any()
-    assert (one.priors.amounts(8, 0.01) != other.priors.amounts(8, 0.01)).nnz == 0
+    for own, others in zip(*((trial.priors.positives, *trial.priors.amounts(8, 0.01)) for trial in (one, other))):
+        assert (own != others).nnz == 0
     assert (one.priors.parts != other.priors.parts).nnz == 0
     assert (one.graph.data == other.graph.data).all()
 

@@ -96,6 +96,8 @@ def launch() -> None:
     """The program's entry point."""
     # Work units have one thread each. Left alone, BLAS would start one for every CPU that it sees.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    # With an allocator of its own, Arrow would keep what it frees from NumPy.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Imports make millions of lasting objects, which the collector would scan again and again.
     gc.set_threshold(1_000_000)
     _reuse_freed_memory()

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from operator import length_hint
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from gopredict.compute.budget import granted_memory, granted_threads, require_memory
 from gopredict.settings import POSITIVE
@@ -80,10 +81,16 @@ class Executor:
         threads = max(1, min(self.threads, self.memory // 2 // max(1, unit_bytes)))
         pool = ThreadPoolExecutor(threads)
         try:
-            with threadpool_limits(1, user_api="blas"):
+            with _libraries(len(sys.modules)).limit(limits=1, user_api="blas"):
                 yield lambda unit: pool.submit(work, unit), threads + 2
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+@lru_cache(1)
+def _libraries(imported: int) -> ThreadpoolController:
+    """Finding them takes longer than many a small job, and only an import can bring a new one."""
+    return ThreadpoolController()
 
 
 def executor_for(threads: int | None, memory: int | None, scheduler: str | None) -> Executor:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gopredict.compute.executor import Executor
+from gopredict.compute.jit import kernel
 from gopredict.errors import UserError, examples
 from gopredict.evaluation.ground_truth import GroundTruth
 from gopredict.evaluation.metrics.predictions import ScoreMatrix, scored_pairs
@@ -71,10 +72,21 @@ class PredictionTable:
 
     def sparse(self, questions: GroundTruth, cafa: CafaSettings | None) -> Sparse:
         aspects = questions.ontology.aspects
-        gene = positions(self.genes, questions.genes)[self.gene]
-        kept = (gene >= 0) & np.isin(aspects, aspects[questions.scope])[self.term]
-        predicted = scored_pairs(gene[kept], self.term[kept], self.score[kept], questions.true.shape)
+        gene, in_aspect = np.empty(len(self.gene), np.int32), np.isin(aspects, aspects[questions.scope])
+        # Leaving out scores of 0 here spares the copy that `as_cafaeval_reads` would make.
+        rows, floor = positions(self.genes, questions.genes), 0.0 if cafa else -np.inf
+        _place_rows(self.gene, self.term, self.score, rows, in_aspect, floor, gene)
+        predicted = scored_pairs(gene, self.term, self.score, questions.true.shape)
         return as_cafaeval_reads(predicted, cafa) if cafa else predicted
+
+
+@kernel
+def _place_rows(
+    gene: Array, term: Array, score: Array, rows: Array, in_aspect: Array, floor: float, out: Array
+) -> None:
+    for at in range(len(out)):
+        row = rows[gene[at]]
+        out[at] = row if in_aspect[term[at]] & (score[at] > floor) else -1
 
 
 def require_common_genes(name: str, genes: list[str], asked: list[str]) -> None:

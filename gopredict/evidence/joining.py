@@ -8,11 +8,12 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from gopredict.errors import UserError
+from gopredict.evidence.normalisation import normalised
 from gopredict.genes.matching import renamed
 from gopredict.model.aliases import Aliases, Tier, require_linked
 from gopredict.model.arrays import Array, Sparse, compact, entry_rows, pick, positions
 from gopredict.model.bias import Bias
-from gopredict.model.networks import Networks, normalised
+from gopredict.model.networks import Networks
 
 log = logging.getLogger(__name__)
 

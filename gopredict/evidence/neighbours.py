@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gopredict.compute.jit import inlined, kernel
-from gopredict.model.arrays import Array
+from gopredict.model.arrays import Array, starts_of
 
 # Correlations this small are rounding noise around zero.
 _ZERO = 1e-6
@@ -36,9 +36,27 @@ def strongest_of_block(source: int, block: Array, first_row: int, top_k: int) ->
     return Neighbours(source, rows, *_select(block, maxima, floors, first_row, top_k))
 
 
-def strongest_of_edges(source: int, a: Array, b: Array, weights: Array, size: int, top_k: int) -> Neighbours:
+def strongest_of_edges(
+    source: int, a: Array, b: Array, weights: Array, degrees: Array, rows: slice, top_k: int
+) -> Neighbours:
     """From undirected edges. An edge listed more than once has its highest weight; ties at the cut all stay."""
-    return Neighbours(source, np.arange(size), *_select_edges(a, b, weights, size, top_k))
+    starts = starts_of(degrees[rows])
+    genes, kept = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+    _by_gene(a, b, weights, rows.start, starts[:-1].copy(), genes, kept)
+    counts, offered = _select_edges(starts, genes, kept, rows.start, len(degrees), top_k)
+    total = counts.sum()
+    return Neighbours(
+        source, np.arange(rows.start, rows.stop), counts, genes[:total].copy(), kept[:total].copy(), offered
+    )
+
+
+@kernel
+def edge_degrees(a: Array, b: Array, weights: Array, size: int) -> Array:
+    degrees = np.zeros(size, np.int64)
+    for edge in range(len(a)):
+        degrees[a[edge]] += weights[edge] > 0
+        degrees[b[edge]] += weights[edge] > 0
+    return degrees
 
 
 @kernel
@@ -107,36 +125,36 @@ def _select(block: Array, maxima: Array, floors: Array, first_row: int, top_k: i
 
 
 @kernel
-def _select_edges(a: Array, b: Array, given: Array, size: int, top_k: int) -> tuple[Array, Array, Array, int]:
-    ends = np.zeros(size + 1, np.int64)
-    for edge in range(len(a)):
-        ends[a[edge] + 1] += 1
-        ends[b[edge] + 1] += 1
-    for gene in range(size):
-        ends[gene + 1] += ends[gene]
-    genes, weights = np.empty(2 * len(a), np.int32), np.empty(2 * len(a), np.float32)
+def _by_gene(a: Array, b: Array, given: Array, first_row: int, ends: Array, genes: Array, weights: Array) -> None:
     for edge in range(len(a)):
         for gene, other in ((a[edge], b[edge]), (b[edge], a[edge])):
-            genes[ends[gene]], weights[ends[gene]] = other, given[edge]
-            ends[gene] += 1
+            row = np.uint64(gene - first_row)
+            if row < np.uint64(len(ends)) and given[edge] > 0:
+                genes[ends[row]], weights[ends[row]] = other, given[edge]
+                ends[row] += 1
 
-    counts, highest = np.zeros(size, np.int32), np.zeros(size, np.float32)
-    found, scratch = np.empty(size + 1, np.int32), np.empty(size, np.float32)
-    start = kept = offered = 0
-    for gene in range(size):
+
+@kernel
+def _select_edges(
+    starts: Array, genes: Array, weights: Array, first_row: int, size: int, top_k: int
+) -> tuple[Array, int]:
+    """Moves the chosen entries to the front. Each distinct edge is offered by the first of its genes."""
+    counts, highest = np.zeros(len(starts) - 1, np.int32), np.zeros(size, np.float32)
+    found, distinct, scratch = np.empty(size + 1, np.uint32), np.empty(size, np.float32), np.empty(size, np.float32)
+    kept = offered = 0
+    for row in range(len(counts)):
         count = 0
-        for at in range(start, ends[gene]):
-            found[count] = genes[at]
-            count += highest[genes[at]] == 0
-            highest[genes[at]] = max(highest[genes[at]], weights[at])
-        start, offered = ends[gene], offered + count
+        for at in range(starts[row], starts[row + 1]):
+            found[count] = gene = np.uint32(genes[at])
+            count += highest[gene] == 0
+            highest[gene] = max(highest[gene], weights[at])
         for at in range(count):
-            scratch[at] = highest[found[at]]
-        cut = _kth_highest(scratch, count, top_k) if count > top_k else np.float32(0)
-        for at in range(count):
-            if highest[found[at]] >= cut:
-                genes[kept], weights[kept] = found[at], highest[found[at]]
-                kept += 1
-                counts[gene] += 1
+            scratch[at] = distinct[at] = highest[found[at]]
             highest[found[at]] = 0
-    return counts, genes[:kept], weights[:kept], offered // 2
+            offered += found[at] > first_row + row
+        cut, start = _kth_highest(scratch, count, top_k) if count > top_k else np.float32(0), kept
+        for at in range(count):
+            genes[kept], weights[kept] = found[at], distinct[at]
+            kept += distinct[at] >= cut
+        counts[row] = kept - start
+    return counts, offered

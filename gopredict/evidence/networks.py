@@ -18,15 +18,16 @@ from gopredict.evidence.cited import PREFIX, cited_sources
 from gopredict.evidence.joining import named_as
 from gopredict.evidence.kinds import NETWORK_KINDS, SOURCE_KINDS
 from gopredict.evidence.neighbours import Neighbours
+from gopredict.evidence.normalisation import normalised
 from gopredict.evidence.proteome import Proteome, protein_evidence
 from gopredict.evidence.similarity import Similarity
 from gopredict.genes.alias_tables import with_alias_tables
 from gopredict.genes.matching import gene_names
 from gopredict.model.aliases import Aliases, bare_names, require_linked, require_shared_names
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, Sparse, compact, row_sizes
+from gopredict.model.arrays import Array, Sparse, compact, positions, row_sizes
 from gopredict.model.evidence import ELECTRONIC
-from gopredict.model.networks import Cited, Networks, normalised
+from gopredict.model.networks import Cited, Networks
 from gopredict.model.proteins import GeneVectors, Homology
 from gopredict.model.records import Records, SourceReport
 from gopredict.settings import NetworkSettings
@@ -151,15 +152,17 @@ def _name_genes(sources: Sequence[Records], aliases: Aliases, train: Annotations
     namings = []
     for records in sources:
         columns = SOURCE_KINDS[records.kind].gene_columns
-        naming = gene_names(records, columns, aliases)
-        namings.append({name: naming[name] for name in records.distinct(*columns)})
+        rows, naming = len(records.table), gene_names(records, columns, aliases)
+        namings.append(
+            naming if len(records.table) == rows else {name: naming[name] for name in records.distinct(*columns)}
+        )
     _match_lower_case_files(namings, aliases)
-    for position, (records, naming) in enumerate(zip(sources, namings)):
-        others = [gene for other in (*namings[:position], *namings[position + 1 :]) for gene in other.values()]
-        known, own = set(train.genes if train else others), set(naming.values())
+    labelled = set(train.genes if train else ())
+    for records, naming in zip(sources, namings):
+        known = labelled or {gene for other in namings if other is not naming for gene in other.values()}
         if known:
-            records.names, records.matched = len(naming), sum(gene in known for gene in naming.values())
-        if not train and known and not own & known:
+            records.names, records.matched = len(naming), sum(map(known.__contains__, naming.values()))
+        if not train and known and not records.matched:
             log.warning("%s shares no gene with the other sources: are its identifiers of another kind?", records.name)
     if train and sources:
         require_linked(
@@ -179,17 +182,13 @@ def _match_lower_case_files(namings: list[dict[str, str]], aliases: Aliases) -> 
 
 
 def _prepare(records: Records, naming: dict[str, str], genes: list[str], settings: NetworkSettings) -> Similarity:
-    index = {gene: position for position, gene in enumerate(genes)}
-
-    kind = NETWORK_KINDS[records.kind]
+    kind, found = NETWORK_KINDS[records.kind], positions(naming.values(), genes)
+    place = dict(zip(naming, found.tolist()))
 
     def places() -> list[Array]:
-        return [
-            records.each(column, lambda name: index.get(naming.get(name, ""), -1), np.int32)
-            for column in kind.gene_columns
-        ]
+        return [records.each(column, lambda name: place.get(name, -1), np.int32) for column in kind.gene_columns]
 
-    if any(gene not in index for gene in naming.values()):
+    if (found < 0).any():
         records.drop(np.min(places(), axis=0) < 0, "not in the gene list")
     return kind.prepare(records, len(genes), settings, *places())
 
@@ -198,7 +197,9 @@ def _neighbours(similarities: list[Similarity], top_k: list[int], unit: tuple[in
     source, rows = unit
     genes = similarities[source].genes
     found = similarities[source].neighbours(source, rows, top_k[source])
-    return replace(found, rows=genes[found.rows], genes=genes[found.genes], weights=found.weights.copy())
+    if genes[-1] == len(genes) - 1:
+        return found
+    return replace(found, rows=genes[found.rows], genes=genes[found.genes])
 
 
 @dataclass(frozen=True)
@@ -248,4 +249,6 @@ def _symmetric(blocks: list[Neighbours], size: int) -> Sparse:
     indptr[rows + 1] = counts
     # Transposing sorts the indices, which the fast path of `maximum` needs on both sides.
     chosen_by = csr_array((weights, genes, np.cumsum(indptr, dtype=np.int32)), shape=(size, size)).T.tocsr()
+    if chosen_by.nnz == 2 * sum(block.offered for block in blocks):
+        return normalised(chosen_by)
     return normalised(compact(chosen_by.maximum(chosen_by.T.tocsr())))

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from gopredict.compute.jit import kernel
-from gopredict.evidence.neighbours import Neighbours, strongest_of_block, strongest_of_edges
+from gopredict.evidence.neighbours import Neighbours, edge_degrees, strongest_of_block, strongest_of_edges
 from gopredict.model.arrays import Array, Sparse, column_sizes, compact, from_pairs, ratio
 from gopredict.model.records import Records
 from gopredict.settings import NetworkSettings
 
 MOST_MISSING = 0.25
-_BLOCK_ROWS = 256
+_BLOCK_ROWS, _BLOCK_EDGES = 256, 2**22
 
 
 class Similarity(Protocol):
@@ -30,17 +30,20 @@ class Similarity(Protocol):
     def neighbours(self, source: int, rows: slice, top_k: int) -> Neighbours: ...
 
 
-def _row_blocks(size: int) -> list[slice]:
-    rows = max(16, min(_BLOCK_ROWS, 2**24 // max(1, size)))
+def _row_blocks(size: int, rows: int = 0) -> list[slice]:
+    rows = rows or max(16, min(_BLOCK_ROWS, 2**24 // max(1, size)))
     return [slice(start, min(start + rows, size)) for start in range(0, size, rows)]
 
 
 @dataclass(frozen=True)
 class Edges:
+    """A row that was dropped has the weight 0."""
+
     genes: Array
     a: Array
     b: Array
     weights: Array
+    degrees: Array
 
     @classmethod
     def of(cls, records: Records, size: int, settings: NetworkSettings, a: Array, b: Array) -> "Edges":
@@ -53,17 +56,17 @@ class Edges:
         ):
             records.note(rows & kept, reason)
             kept &= ~rows
-        if not kept.all():
-            a, b, weights = a[kept], b[kept], weights[kept]
         # Normalisation undoes any common factor, and this one keeps extreme weights inside float32.
-        shares = np.divide(weights, weights.max(initial=0), out=np.empty(len(weights), np.float32))
-        return cls(np.arange(size, dtype=np.int32), a, b, np.maximum(shares, 1e-30, out=shares))
+        shares = np.divide(weights, weights.max(initial=0, where=kept), out=np.zeros(len(a), np.float32), where=kept)
+        np.maximum(shares, 1e-30, out=shares, where=kept)
+        return cls(np.arange(size, dtype=np.int32), a, b, shares, edge_degrees(a, b, shares, size))
 
     def blocks(self) -> list[slice]:
-        return [slice(0, len(self.genes))]
+        """Each block goes through all the edges, so there are few."""
+        return _row_blocks(len(self.genes), -(-len(self.genes) // min(8, 1 + len(self.a) // _BLOCK_EDGES)))
 
     def neighbours(self, source: int, rows: slice, top_k: int) -> Neighbours:
-        return strongest_of_edges(source, self.a, self.b, self.weights, len(self.genes), top_k)
+        return strongest_of_edges(source, self.a, self.b, self.weights, self.degrees, rows, top_k)
 
 
 @dataclass(frozen=True)

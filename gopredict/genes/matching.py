@@ -27,13 +27,14 @@ def match(
     found: dict[Key, str] = {}
     for candidate in candidates:
         pairs = [(key, name) for key, name in candidate if not found.get(key)]
-        names = list({name for _, name in pairs})
+        names = list(dict.fromkeys(name for _, name in pairs))
         resolved = dict(zip(names, aliases.resolve(names, weakest, namespace)))
-        conflicts: set[Key] = set()
+        conflicts = []
         for key, name in pairs:
             if (gene := resolved[name]) is not None and (held := found.get(key)) != gene:
                 found[key] = held or gene
-                conflicts.update([key] if held and gene else ())
+                if held and gene:
+                    conflicts.append(key)
         found |= dict.fromkeys(conflicts, AMBIGUOUS)
     return found
 
@@ -69,7 +70,9 @@ def gene_names(records: Records, columns: Sequence[str], aliases: Aliases) -> di
         "a placeholder, not a gene": PLACEHOLDERS.intersection(names) - resolved.keys()
         if "object_id" not in records.table
         else (),
-        "a name that several genes share": {name for name in names if resolved.get(name) == AMBIGUOUS},
+        "a name that several genes share": {name for name, gene in resolved.items() if gene == AMBIGUOUS}.intersection(
+            names
+        ),
     }
     for reason, bad in unusable.items():
         if bad:

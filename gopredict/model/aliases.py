@@ -151,7 +151,7 @@ class Aliases:
         found = [None if name.isdecimal() else self.exact.get(name) for name in names]
         if None in found:
             bare = bare_names(names)
-            spellings = Counter(name.casefold() for name in bare)
+            spellings = Counter(map(str.casefold, bare))
             if numbers := [name for name in bare if name.isdecimal()]:
                 namespace = self.namespace_of(numbers, namespace)
             for position, name in enumerate(bare):
@@ -177,6 +177,8 @@ def bare_names(names: Sequence[str]) -> list[str]:
 
     Prefixes stay where there are several, because dropping them would merge species.
     """
+    if "." not in (text := "".join(names)) and "|" not in text:
+        return list(names)
     if len(taxon_prefixes(names)) == 1:
         names = [name[prefix.end() :] if (prefix := _TAXON_PREFIX.match(name)) else name for name in names]
     return [match[match.lastindex or 0] if (match := _WRAPPED.fullmatch(n)) else n for n in names]

@@ -1,6 +1,7 @@
 """Array types and the few sparse operations that several stages share."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -95,8 +96,8 @@ def selection(rows: Array, size: int) -> Sparse:
 
 def positions(names: Iterable[str | None], among: Sequence[str]) -> Array:
     """Where each name stands, or -1."""
-    index: dict[str | None, int] = {name: position for position, name in enumerate(among)}
-    return np.array([index.get(name, -1) for name in names], np.int32)
+    index: dict[str | None, int] = dict(zip(among, range(len(among))))
+    return np.fromiter(map(index.get, names, repeat(-1)), np.int32)
 
 
 def positions_of(chosen: Array, size: int) -> Array:
@@ -118,8 +119,10 @@ def pick(names: Sequence[str], chosen: Iterable[Any]) -> list[str]:
 
 def ratio(top: Any, bottom: Any, otherwise: float = 0.0) -> Array:
     """top / bottom, and `otherwise` where bottom is 0."""
-    top, bottom = np.broadcast_arrays(top, bottom)
-    return np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom != 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        quotient = np.array(np.divide(top, bottom), float, copy=None)
+    np.copyto(quotient, otherwise, where=np.equal(bottom, 0))
+    return quotient
 
 
 def in_columns(matrix: Sparse, mask: Array) -> Sparse:

@@ -65,6 +65,10 @@ class Labels:
         return self.members[self.terms]
 
     @lazy
+    def members_by_gene(self) -> Sparse:
+        return self.members.T.tocsr()
+
+    @lazy
     def annotated(self) -> Array:
         """The genes whose labels say something. A few gene sets in a whole genome are a selection, not a sample: that
         the file leaves a gene out says that it does not belong, and not that nobody has looked."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from gopredict.model.aliases import Aliases
-from gopredict.model.arrays import Array, Sparse, pick, scaled
+from gopredict.model.arrays import Array, Sparse, pick
 from gopredict.model.proteins import Alignments, GeneVectors, Homology
 from gopredict.model.records import SourceReport
 from gopredict.model.reference import Reference
@@ -88,14 +88,3 @@ class Composite:
     def weight_table(self) -> dict[str, object]:
         terms = {"term": [term for term in self.terms for _ in self.network_names]} if self.terms else {}
         return terms | {"network": self.network_names * len(self.weights), "weight": self.weights.ravel()}
-
-
-def inverse_root_degrees(matrix: Sparse) -> Array:
-    degrees = matrix @ np.ones(matrix.shape[1])
-    return np.divide(1, np.sqrt(degrees), out=np.zeros_like(degrees), where=degrees > 0)
-
-
-def normalised(matrix: Sparse) -> Sparse:
-    """D^-1/2 W D^-1/2."""
-    scale = inverse_root_degrees(matrix)
-    return scaled(matrix, scale, scale)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,6 +17,7 @@ from gopredict.model.arrays import (
     in_columns,
     pattern,
     pick,
+    positions,
     row_sizes,
     selection,
     without,
@@ -55,18 +57,19 @@ class Ontology:
         links: Iterable[tuple[str, str]] = (),
         release: str = "",
     ) -> "Ontology":
-        """From {id: (name, aspect)} and (child, parent) links."""
+        """From {id: (name, aspect)} and (child, parent) links, of which those between terms of one aspect count."""
         ids = sorted(terms)
-        index = {term: position for position, term in enumerate(ids)}
-        aspect_names, aspects = np.unique([terms[term][1] for term in ids], return_inverse=True)
-        pairs = np.array([(index[child], index[parent]) for child, parent in links], np.int32).reshape(-1, 2)
+        names, stated = map(list, zip(*map(terms.__getitem__, ids))) if ids else ([], [])
+        aspect_names = sorted(set(stated))
+        aspects, pairs = positions(stated, aspect_names), positions(chain.from_iterable(links), ids).reshape(-1, 2)
+        pairs = pairs[(pairs >= 0).all(axis=1)]
+        pairs = pairs[aspects[pairs[:, 0]] == aspects[pairs[:, 1]]]
         parents = from_pairs(pairs[:, 0], pairs[:, 1], (len(ids), len(ids)))
         # A root is what every term of its aspect descends from; flat gene sets have none.
         top = row_sizes(parents) == 0
         alone = np.bincount(aspects[top], minlength=len(aspect_names))[aspects] == 1
         roots = (top & alone & (column_sizes(parents) > 0)) | np.array([term in GO_ROOTS for term in ids])
-        names = [terms[term][0] for term in ids]
-        return cls(ids, names, aspect_names.tolist(), aspects.astype(np.int16), roots, parents, release)
+        return cls(ids, names, aspect_names, aspects.astype(np.int16), roots, parents, release)
 
     def __len__(self) -> int:
         return len(self.ids)

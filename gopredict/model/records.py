@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class Records:
     def note(self, rows: Any, reason: str) -> None:
         """Account for the masked rows, which the caller leaves out by itself."""
         if (rows := np.asarray(rows)).any():
-            lines = self.table.index.to_numpy()[rows]
+            lines = self.table.index[rows].to_numpy()
             self.dropped[reason] = np.concatenate([self.dropped.get(reason, lines[:0]), lines])
 
     def drop(self, rows: Any, reason: str) -> None:
@@ -76,18 +77,18 @@ class Records:
 
     def distinct(self, *columns: str) -> list[str]:
         """The values in use in text columns, sorted."""
-        values: set[str] = set()
+        values: list[str] = []
         for column in columns:
             cells = self.table[column].array
             used = np.zeros(len(cells.categories), bool)
             used[cells.codes] = True
-            values.update(cells.categories[used].tolist())
-        return sorted(values)
+            values += cells.categories[used].tolist()
+        return [value for value, _ in groupby(sorted(values))]
 
     def each(self, column: str, convert: Any, dtype: Any = None) -> Array:
         """A function of a text column, worked out once for each distinct value."""
         cells = self.table[column].array
-        values = np.array([convert(value) for value in cells.categories.tolist()], dtype)
+        values = np.array(list(map(convert, cells.categories.tolist())), dtype)
         if dtype is bool and values.sum() <= 1:
             # The usual test of a large table, which a comparison answers much faster than a look-up.
             return cells.codes == (int(values.argmax()) if values.any() else -2)

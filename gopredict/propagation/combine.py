@@ -9,9 +9,10 @@ import numpy as np
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError, examples
 from gopredict.evidence.joining import joined
+from gopredict.evidence.normalisation import normalised
 from gopredict.model.arrays import Array
 from gopredict.model.bias import Bias
-from gopredict.model.networks import Composite, Networks, normalised
+from gopredict.model.networks import Composite, Networks
 from gopredict.propagation.pair_sums import Edges
 from gopredict.propagation.weights import per_term_weights, sw_weights, swsn_weights
 from gopredict.settings import WEIGHTINGS, require_choice

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from gopredict.compute.jit import kernel
 from gopredict.compute.panels import unsigned
-from gopredict.model.arrays import Array, Sparse, compact, starts_of
+from gopredict.model.arrays import Array, Sparse, starts_of
 from gopredict.model.networks import Networks
 
 POSITIVE, NEGATIVE = 1, 2
@@ -52,10 +52,29 @@ class Edges:
         return PairSums(products, sums[:, POSITIVE] / 2, sums[:, NEGATIVE])
 
     def weighted_sum(self, weights: Array) -> Sparse:
-        size = len(self.starts) - 1
-        data = self.weights * weights.astype(np.float32)[self.layers]
-        entries = data, self.neighbours.astype(np.int32), self.starts.astype(np.int32)
-        return compact(csr_array(entries, shape=(size, size)))
+        size, entries = len(self.starts) - 1, len(self.weights)
+        data, indices, starts = np.empty(entries, np.float32), np.empty(entries, np.int32), np.zeros(size + 1, np.int32)
+        _add_up(
+            self.starts, self.neighbours, self.layers, self.weights, weights.astype(np.float32), data, indices, starts
+        )
+        return csr_array((data[: starts[-1]], indices[: starts[-1]], starts), shape=(size, size))
+
+
+@kernel
+def _add_up(
+    starts: Array, neighbours: Array, layers: Array, weights: Array, shares: Array,
+    data: Array, indices: Array, indptr: Array,
+) -> None:  # fmt: skip
+    count = 0
+    for gene in range(len(starts) - 1):
+        last, total = np.uint32(len(starts)), np.float32(0)
+        for at in range(starts[gene], starts[gene + 1]):
+            weight = weights[at] * shares[layers[at]]
+            if weight > 0:
+                is_new, last = neighbours[at] != last, neighbours[at]
+                total, count = weight + total * np.float32(not is_new), count + is_new
+                data[np.uint64(count - 1)], indices[np.uint64(count - 1)] = total, last
+        indptr[gene + 1] = count
 
 
 @kernel

@@ -98,7 +98,8 @@ def _term_systems(edges: Edges, bias: Bias, block: slice, ordered: bool) -> tupl
     """Each term's normal equations. A term with under two positives or two negatives gives zeros."""
     panel = TermPanel(bias, block)
     states = _states(panel, negatives(panel))
-    p, q = (np.count_nonzero(states == kind, axis=1).astype(float) for kind in (POSITIVE, NEGATIVE))
+    p = row_sizes(bias.positives)[block].astype(float)
+    q = np.array([np.count_nonzero(row) for row in states]) - p
     usable = (p >= 2) & (q >= 2)
     states[~usable] = 0
     sums, copies = edges.pair_sums(states), 2 if ordered else 1

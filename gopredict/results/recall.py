@@ -67,7 +67,7 @@ def _found_in_fold(bias: Bias, fit: Callable[[Bias], Propagator], degrees: Array
     propagator, hidden = fit(left), without(bias.positives, left.positives)
     found = np.zeros((2, len(bias.terms)))
     for block in panel_slices(len(bias.terms)):
-        ranker, count = TermRanker.of(hidden[block], left.positives[block]), block.stop - block.start
+        ranker, count = TermRanker(hidden[block], left.positives[block]), block.stop - block.start
         scores = propagate(propagator, left, block)[0][:, :count].T.astype(np.float32)
         for row, ranked in enumerate((scores, np.tile(degrees.astype(np.float32), (count, 1)))):
             found[row, block] = ranker.rank(ranked).hits_within(top)

@@ -4,14 +4,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from gopredict.compute.sorting import grouped
 from gopredict.evaluation.ground_truth import GroundTruth
 from gopredict.evaluation.metrics.information import Information
 from gopredict.evaluation.metrics.pairs import Pairs, best_first
 from gopredict.evaluation.metrics.predictions import ScoreMatrix
 from gopredict.evaluation.metrics.ranking import Ranking
-from gopredict.evaluation.metrics.similarity import similarity_curves
+from gopredict.evaluation.metrics.similarity import best_similarities
 from gopredict.evaluation.metrics.sweep import Sweep, levels_of
-from gopredict.model.arrays import Array, Sparse, column_sizes, positions_of, row_sizes, starts_of
+from gopredict.model.arrays import Array, Sparse, column_sizes, positions_of, row_sizes
 from gopredict.model.lazy import lazy
 from gopredict.settings import EvaluationSettings
 
@@ -66,12 +67,14 @@ class Evaluation:
 
     @lazy
     def by_gene(self) -> Ranking:
-        return self._rank(self.pairs, self.pairs.genes, self._terms_asked, row_sizes(self.questions.true))
+        pairs = self.pairs
+        return Ranking.of(pairs.genes, pairs.scores, pairs.hits, self._terms_asked, row_sizes(self.questions.true))
 
     @lazy
     def pooled(self) -> Ranking:
         totals = np.array([self._terms_asked.sum()]), np.array([self.questions.true.nnz])
-        return self._rank(self.pairs, np.zeros(len(self.pairs.terms), np.int32), *totals)
+        order, ranks = self.pairs.falling
+        return Ranking.of(np.zeros(len(order), np.int32), ranks, self.pairs.hits.take(order), *totals)
 
     @lazy
     def _true_genes(self) -> Array:
@@ -86,31 +89,22 @@ class Evaluation:
         return self.questions.scope.sum() - row_sizes(self.questions.known).astype(np.int64)
 
     def _by_term(self, pairs: Pairs) -> Ranking:
-        groups = positions_of(self.terms, len(self.questions.scope))[pairs.terms]
-        return self._rank(pairs, groups, self._genes_asked[self.terms], self._true_genes[self.terms])
-
-    @staticmethod
-    def _rank(pairs: Pairs, groups: Array, items: Array, positives: Array) -> Ranking:
-        return Ranking.of(groups, pairs.scores, np.flatnonzero(pairs.hits & (groups >= 0)), items, positives)
+        (order, ranks), totals = pairs.falling, (self._genes_asked[self.terms], self._true_genes[self.terms])
+        groups = positions_of(self.terms, len(self.questions.scope)).take(pairs.terms.take(order))
+        return Ranking.of(groups, ranks, pairs.hits.take(order), *totals)
 
     # Thresholds
 
     @lazy
     def thresholds(self) -> Array:
-        """Falling. Admitting only wrong pairs improves no metric, so beside the highest score, the scores of
-        the true pairs are all the thresholds that an exact optimum needs."""
-        scores = self.pairs.scores
-        return self._falling(np.append(scores[self.pairs.hits], scores.max(initial=-np.inf)))
-
-    def _falling(self, scores: Array) -> Array:
+        """Falling."""
         cafa = self.settings.cafa
-        return (
-            np.arange(cafa.step, 1, cafa.step) if cafa else np.unique(np.append(scores, scores.max(initial=-np.inf)))
-        )[::-1]
+        return np.arange(cafa.step, 1, cafa.step)[::-1] if cafa else self.pairs.thresholds
 
     @lazy
     def _levels(self) -> Array:
-        return levels_of(self.pairs.starts, self.pairs.scores, self.thresholds)
+        pairs = self.pairs
+        return levels_of(pairs.starts, pairs.scores, self.thresholds) if self.settings.cafa else pairs.levels
 
     def _weighted(self, weights: Array) -> Sweep:
         pairs, cafa = self.pairs, self.settings.cafa
@@ -141,22 +135,27 @@ class Evaluation:
     def over_terms(self) -> Sweep:
         """The unweighted sweep with terms as the groups: those of `terms` that also have a negative."""
         terms = self.terms[self._true_genes[self.terms] < self._genes_asked[self.terms]]
-        groups = positions_of(terms, len(self.questions.scope))[self.pairs.terms]
-        kept = groups >= 0
-        keys = np.sort(groups[kept].astype(np.int64) << 32 | self._levels[kept] << 1 | self.pairs.hits[kept])
-        starts = starts_of(np.bincount(groups[kept], minlength=len(terms)))
-        levels, hits = (keys >> 1 & 0x7FFFFFFF).astype(np.int32), (keys & 1).astype(bool)
+        order = grouped(self._levels, len(self.thresholds) + 1)[1]
+        groups = positions_of(terms, len(self.questions.scope)).take(self.pairs.terms.take(order))
+        starts, by_term = grouped(groups, len(terms))
+        order = order.take(by_term)
+        levels, hits = self._levels.take(order), self.pairs.hits.take(order)
         totals = self._true_genes[terms].astype(float)
-        return Sweep(starts, levels, np.zeros(len(keys), np.int32), hits, np.ones(1), totals, len(self.thresholds))
+        return Sweep(starts, levels, np.zeros(len(hits), np.int32), hits, np.ones(1), totals, len(self.thresholds))
 
     @lazy
     def similarities(self) -> Array:
         """Similarities x summaries, each at its best threshold. Here any score can be the best one."""
-        thresholds = self._falling(self.predicted.data)
-        levels = levels_of(self.predicted.indptr.astype(np.int64), self.predicted.data, thresholds)
-        return similarity_curves(self.predicted, levels, len(thresholds), self.questions, self.information.ic).max(
-            axis=0
-        )
+        predicted = self.predicted
+        if self.settings.cafa:
+            count, levels = (
+                len(self.thresholds),
+                levels_of(predicted.indptr.astype(np.int64), predicted.data, self.thresholds),
+            )
+        else:
+            distinct, places = np.unique(-predicted.data, return_inverse=True)
+            count, levels = max(1, len(distinct)), places.astype(np.int32)
+        return best_similarities(predicted, levels, count, self.questions, self.information.ic)
 
     @lazy
     def admitted(self) -> Array:

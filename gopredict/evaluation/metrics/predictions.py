@@ -1,44 +1,74 @@
 """The forms in which predictions reach the metrics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from gopredict.compute.executor import Executor
+from gopredict.compute.jit import inlined, kernel
+from gopredict.compute.sorting import grouped
 from gopredict.evaluation.ground_truth import GroundTruth
 from gopredict.evaluation.metrics.ranking import Ranking
-from gopredict.model.arrays import Array, Sparse, entry_rows, row_sizes, starts_of
+from gopredict.model.arrays import Array, Sparse, entry_rows, row_of, row_sizes, starts_of
 from gopredict.model.scores import Rows, row_blocks
+
+_FEW_POSITIVES = 32
 
 
 def scored_pairs(genes: Array, terms: Array, scores: Array, shape: tuple[int, int]) -> Sparse:
-    """Genes x terms. Unlike scipy's constructors, this keeps zeros and does not add repeats up."""
-    order = slice(None) if (genes[1:] >= genes[:-1]).all() else np.argsort(genes, kind="stable")
-    starts = starts_of(np.bincount(genes, minlength=shape[0])).astype(np.int32 if len(genes) < 2**31 else np.int64)
-    return csr_array((scores[order], terms[order].astype(np.int32, copy=False), starts), shape=shape)
+    """Genes x terms, without the gene -1. Unlike scipy's constructors, this keeps zeros, repeats and their order."""
+    starts, order = grouped(genes, shape[0])
+    starts = starts.astype(np.int32 if len(genes) < 2**31 else np.int64)
+    return csr_array((scores.take(order), terms.take(order).astype(np.int32, copy=False), starts), shape=shape)
 
 
 @dataclass(frozen=True)
 class TermRanker:
-    """Ranks a terms x genes block of scores. Made once, it serves any number of such blocks."""
+    """Ranks terms x genes blocks of scores, in which -inf is no score. `true` and `known` have that shape."""
 
-    groups: Array
-    hits: Array
-    items: Array
-    positives: Array
-
-    @classmethod
-    def of(cls, true: Sparse, known: Sparse) -> "TermRanker":
-        """Both are terms x genes."""
-        terms, genes = true.shape
-        groups = np.repeat(np.arange(terms, dtype=np.int32), genes)
-        groups[entry_rows(known).astype(np.int64) * genes + known.indices] = -1
-        hits = entry_rows(true).astype(np.int64) * genes + true.indices
-        return cls(groups, hits, genes - row_sizes(known), row_sizes(true))
+    true: Sparse
+    known: Sparse
 
     def rank(self, scores: Array) -> Ranking:
-        return Ranking.of(self.groups, scores.ravel(), self.hits, self.items, self.positives)
+        """Terms have few positives, so counting the genes above each is faster than sorting."""
+        true, known, scores = self.true, self.known, np.ascontiguousarray(scores)
+        terms, positives = entry_rows(true), row_sizes(true)
+        own = scores[terms, true.indices]
+        order = own.argsort()[::-1]
+        own = own[order[grouped(terms[order], len(scores))[1]]]
+        counts = np.empty((2, len(own)), np.int64)
+        _count_above(scores, true.indptr, own, known.indptr, known.indices, counts)
+        for term in np.flatnonzero(positives > _FEW_POSITIVES).tolist():
+            ordered, at = np.sort(np.delete(scores[term], row_of(known, term))), slice(*true.indptr[term : term + 2])
+            counts[:, at] = [len(ordered) - ordered.searchsorted(own[at], side) for side in ("right", "left")]
+        return replace(
+            Ranking.of(terms, own, np.ones(len(own), bool), positives, positives),
+            above=counts[0],
+            tied=counts[1] - counts[0],
+            scored=own > -np.inf,
+            items=true.shape[1] - row_sizes(known),
+        )
+
+
+@kernel
+def _count_above(scores: Array, starts: Array, own: Array, known_starts: Array, known: Array, counts: Array) -> None:
+    """For each positive, the genes that score higher and those that score no lower."""
+    for term in range(len(scores)):
+        if starts[term + 1] - starts[term] <= _FEW_POSITIVES:
+            row, left_out = scores[term], scores[term][known[known_starts[term] : known_starts[term + 1]]]
+            for at in range(starts[term], starts[term + 1]):
+                every, spared = _higher(row, own[at]), _higher(left_out, own[at])
+                counts[0, at], counts[1, at] = every[0] - spared[0], every[1] - spared[1]
+
+
+@inlined
+def _higher(values: Array, score: float) -> tuple[Any, Any]:
+    higher = no_lower = np.int32(0)
+    for at in range(len(values)):
+        higher, no_lower = np.int32(higher + (values[at] > score)), np.int32(no_lower + (values[at] >= score))
+    return higher, no_lower
 
 
 @dataclass(frozen=True)
@@ -60,7 +90,7 @@ class ScoreMatrix:
             rows, block = unit
             wanted = np.flatnonzero(np.isin(self.terms[rows], gained))
             own = self.terms[rows][wanted]
-            return TermRanker.of(true[own], known[own]).rank(self._asked(block[wanted])), own
+            return TermRanker(true[own], known[own]).rank(self._asked(block[wanted])), own
 
         ranked = (
             self.executor.local.map(rank, row_blocks(self.scores))
@@ -71,7 +101,7 @@ class ScoreMatrix:
         absent = np.setdiff1d(terms, np.concatenate(order))
         nothing = np.zeros(0, np.int32)
         items = len(self.genes) - row_sizes(known)[absent]
-        parts.append(Ranking.of(nothing, nothing.astype(np.float32), nothing, items, row_sizes(true)[absent]))
+        parts.append(Ranking.of(nothing, nothing.astype(np.float32), nothing > 0, items, row_sizes(true)[absent]))
         return Ranking.joined(parts).reordered(np.argsort(np.concatenate([*order, absent])))
 
     def pair_count(self, questions: GroundTruth) -> int:
@@ -87,8 +117,7 @@ class ScoreMatrix:
         matrix = csr_array((dense.ravel(), indices, starts), shape=questions.true.shape)
         if dense.min(initial=0) > -np.inf:
             return matrix
-        scored = matrix.data > -np.inf
-        return scored_pairs(entry_rows(matrix)[scored], indices[scored], matrix.data[scored], matrix.shape)
+        return scored_pairs(np.where(matrix.data > -np.inf, entry_rows(matrix), -1), indices, matrix.data, matrix.shape)
 
     def _asked(self, block: Array) -> Array:
         """The asked genes' columns, with -inf where there is no score."""

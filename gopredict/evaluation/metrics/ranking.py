@@ -30,16 +30,13 @@ class Ranking:
 
     @classmethod
     def of(cls, groups: Array, scores: Array, hits: Array, items: Array, positives: Array) -> "Ranking":
-        """From the scored items, of which `hits` indexes the positives. Items of group -1 are left out.
+        """From the scored items, best first within each group. `hits` masks the positives, and group -1 is left out.
 
         The items and positives that are not listed have no score, and tie below all others.
         """
-        unscored = np.repeat(np.arange(len(items)), positives - np.bincount(groups[hits], minlength=len(items)))
-        own = np.concatenate([scores[hits], np.full(len(unscored), -np.inf, scores.dtype)])
-        own = own[np.lexsort((-own, np.concatenate([groups[hits], unscored])))]
-        counts = np.zeros((4, len(own)), np.int64)
-        _count(groups, scores, own, starts_of(positives), items.astype(np.int64), counts)
-        return cls(counts[0], counts[1], counts[2], counts[3], own > -np.inf, items, positives)
+        counts, scored = np.empty((4, positives.sum()), np.int64), np.ones(positives.sum(), bool)
+        _count(groups, scores, hits, starts_of(positives), items.astype(np.int64), counts, scored)
+        return cls(counts[0], counts[1], counts[2], counts[3], scored, items, positives)
 
     @classmethod
     def joined(cls, parts: list["Ranking"]) -> "Ranking":
@@ -59,25 +56,33 @@ class Ranking:
         """At the end of each positive's tied block."""
         return (self.hits_above + self.hits_tied) / (self.above + self.tied)
 
-    def _per_group(self, values: Array, divisor: Array) -> Array:
-        return ratio(np.bincount(self.group, values, len(self.items)), divisor, np.nan)
+    @lazy
+    def _firsts(self) -> Array:
+        """Of the groups that have a positive."""
+        return starts_of(self.positives)[:-1][self.positives > 0]
+
+    def _sums(self, values: Array) -> Array:
+        sums = np.zeros(len(self.items))
+        sums[self.positives > 0] = np.add.reduceat(values, self._firsts)
+        return sums
 
     def auc_roc(self) -> Array:
         negatives = (self.items - self.positives).astype(float)
-        lost = self.above - self.hits_above + (self.tied - self.hits_tied) / 2
-        return 1 - self._per_group(lost, self.positives * negatives)
+        lost = self._sums(self.above - self.hits_above) + self._sums(self.tied - self.hits_tied) / 2
+        return 1 - ratio(lost, self.positives * negatives, np.nan)
 
     def average_precision(self) -> Array:
-        return self._per_group(self.precisions, self.positives)
+        return ratio(self._sums(self.precisions), self.positives, np.nan)
 
     def auc_pr(self) -> Array:
         """The trapezoids of Youngs et al., with the first precision standing for the one before it."""
-        previous = np.where(np.diff(self.group, prepend=-1) != 0, self.precisions, np.roll(self.precisions, 1))
-        return self._per_group((previous + self.precisions) / 2, self.positives)
+        sums, held = self._sums(self.precisions), self.positives > 0
+        sums[held] += (self.precisions[self._firsts] - self.precisions[self._firsts + self.positives[held] - 1]) / 2
+        return ratio(sums, self.positives, np.nan)
 
     def hits_within(self, cutoff: int) -> Array:
         """A block that straddles the cut-off gives its expected count."""
-        return np.bincount(self.group, np.clip((cutoff - self.above) / self.tied, 0, 1), len(self.items))
+        return self._sums(np.clip((cutoff - self.above) / self.tied, 0, 1))
 
     def top(self, cutoff: int) -> Array:
         return ratio(self.hits_within(cutoff), np.minimum(cutoff, self.positives), np.nan)
@@ -115,31 +120,39 @@ class Ranking:
 
 
 @kernel
-def _count(groups: Array, scores: Array, own: Array, starts: Array, items: Array, counts: Array) -> None:
-    """Place each item among its group's sorted positives. Most fall below them all, so this beats sorting."""
-    between, equal = np.zeros(len(own), np.int64), np.zeros(len(own), np.int64)
+def _count(
+    groups: Array, scores: Array, hits: Array, starts: Array, items: Array, counts: Array, scored: Array
+) -> None:
+    """Ties are counted from the top and then from the bottom, without a branch that could not be predicted."""
+    passed, found, block = np.zeros(len(items), np.int64), starts[:-1].copy(), np.zeros(len(items), np.int64)
+    last, spare = np.zeros(len(items), scores.dtype), starts[-1]
+    # For each positive, the items above its block and down to its end. A spare place takes the negatives.
+    above, through = np.empty(spare + 1, np.int64), np.empty(spare + 1, np.int64)
     for item in range(len(scores)):
-        group, score = groups[item], scores[item]
-        if group < 0:
-            continue
-        low, size = starts[group], starts[group + 1] - starts[group]
-        if size == 0 or score < own[low + size - 1]:
-            continue
-        while size > 1:
-            half = size >> 1
-            low += half * (own[low + half - 1] > score)
-            size -= half
-        between[low] += own[low] != score
-        equal[low] += own[low] == score
-    for group in range(len(items)):
-        passed, first, end = 0, starts[group], starts[group + 1]
-        while first < end:
-            last = first + 1
-            while last < end and own[last] == own[first]:
-                last += 1
-            passed += between[first]
-            tied = equal[first] if own[first] > -np.inf else items[group] - passed
-            for at in range(first, last):
-                counts[0, at], counts[1, at] = passed, tied
-                counts[2, at], counts[3, at] = first - starts[group], last - first
-            passed, first = passed + tied, last
+        if groups[item] >= 0:
+            group = np.uint32(groups[item])
+            block[group] = block[group] if scores[item] == last[group] else passed[group]
+            above[np.uint64(found[group] if hits[item] else spare)] = block[group]
+            last[group] = scores[item]
+            passed[group] += 1
+            found[group] += hits[item]
+    for each in range(len(items)):
+        unscored = slice(found[each], starts[each + 1])
+        above[unscored], through[unscored], scored[unscored] = passed[each], items[each], False
+        block[each] = passed[each]
+    for item in range(len(scores) - 1, -1, -1):
+        if groups[item] >= 0:
+            group = np.uint32(groups[item])
+            block[group] = block[group] if scores[item] == last[group] else passed[group]
+            last[group] = scores[item]
+            passed[group] -= 1
+            found[group] -= hits[item]
+            through[np.uint64(found[group] if hits[item] else spare)] = block[group]
+    for each in range(len(items)):
+        start, stop = first, end = starts[each], starts[each + 1]
+        for at in range(start, stop):
+            first = first if above[at] == above[first] else at
+            counts[0, at], counts[1, at], counts[2, at] = above[at], through[at] - above[at], first - start
+        for at in range(stop - 1, start - 1, -1):
+            end = end if above[at] == above[end - 1] else at + 1
+            counts[3, at] = end - start - counts[2, at]

@@ -34,7 +34,7 @@ def split_genes(table: Table, records: Records, column: str) -> None:
     """ADE5,7 and PIP1;2 are single genes, and `|` stands inside sequence names, so some marks need known genes."""
 
     cells = records.table[column].cat.categories.tolist()
-    if not _MARKS.search(text := "\0".join(cells)):
+    if not re.search(r"[\s,;|/]", text := "\0".join(cells)):
         return
     # clusterProfiler's mark, which a few symbols hold too.
     slashed = "/" in text and 2 * sum("/" in cell for cell in cells) > len(cells)

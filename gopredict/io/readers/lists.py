@@ -51,7 +51,7 @@ def _numbered_rows(source: Source, executor: Executor | None, by_term: bool) -> 
     from gopredict.io.readers.table import Table
 
     source.require_within(NAMED_NUMBERS, executor)
-    table = Table(source, executor, exact=True)
+    table = Table(source, executor)
     layout, (number, top) = table.layout, table.first_lines[0]
     if not source.options.keys() & {"columns", "header", "separator"} and (own := _OWN_HEADER.fullmatch(top)):
         # Under a header that we write, nothing is guessed: a network may be called 7, or `network`.

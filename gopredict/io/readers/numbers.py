@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from gopredict.errors import UserError
-from gopredict.io.readers.cells import MISSING, unquoted
+from gopredict.io.readers.cells import MISSING
 from gopredict.io.readers.options import choice
 from gopredict.io.readers.source import Source
-from gopredict.model.arrays import Array
+from gopredict.model.arrays import Array, mask_of
 
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
 _DATE_FORMS = (
@@ -20,41 +20,41 @@ _DATE_FORMS = (
 )
 
 
-def parse_numbers(cells: pd.Series, source: Source) -> tuple[Array, Array]:
-    """The values of cells that pandas left as text, and a mask of those that are neither number nor blank.
+def parse_numbers(cells: list[str], codes: Array, lines: pd.Index, source: Source) -> tuple[Array, Array]:
+    """The values of `cells[codes]`, with a row for each line, and a mask of those that are neither number nor blank.
 
     All the cells of a table come together, so that one of them can settle what a comma means in the rest.
     """
     decimal = choice(source, "decimal", {"comma": ",", "point": "."})
-    codes, distinct = pd.factorize(cells.to_numpy(object))
-    text = pd.Series([_usual_spelling(str(cell)) for cell in distinct] + [""], dtype=object)
+    used = mask_of(codes, len(cells))
+    text = pd.Series([_usual_spelling(cell) if is_used else "" for cell, is_used in zip(cells, used)], dtype=object)
     blank = text.isin(MISSING).to_numpy()
     text = text.str.replace(r"(?<=\d)[' \xa0\u202f](?=\d{3})", "", regex=True)
     commas = text[text.str.fullmatch(r"[-+]?[\d.]*,[\d.,]+([eE][-+]?\d+)?%?")]
     if len(commas):
-        line = int(cells.index[np.argmax(codes == commas.index[0])])
+        line = int(lines[np.nonzero(codes == commas.index[0])[0][0]])
         decimal = decimal or _decimal_mark(commas, text, source, line)
         grouping = "," if decimal == "." else "."
         grouped = text.str.fullmatch(_GROUPED % re.escape(grouping) + rf"(\{decimal}\d*)?")
         text = text.where(~grouped, text.str.replace(grouping, ""))
         text = text.str.replace(",", ".") if decimal == "," else text
     percent = text.str.endswith("%").to_numpy(bool)
-    values = pd.to_numeric(text.str.removesuffix("%"), errors="coerce").to_numpy(float)
+    values = np.array([_number(cell.removesuffix("%")) for cell in text.tolist()])
     values = np.where(percent, values / 100, values)
     return values[codes], (np.isnan(values) & ~blank)[codes]
 
 
-def exact_number(cell: str) -> float | str:
-    """Python rounds correctly, where pandas may miss the last bit. Other spellings are left to `parse_numbers`."""
+def _number(cell: str) -> float:
+    """Python rounds correctly, where pandas may miss the last bit. It would also read the well 1_2 as 12."""
     try:
-        return np.nan if cell in MISSING else float(cell)
+        return np.nan if "_" in cell else float(cell)
     except ValueError:
-        return cell
+        return np.nan
 
 
 def _usual_spelling(cell: str) -> str:
     """Plain digits, and a leading minus for a spreadsheet's (1.5) and 1.5-."""
-    cell = unicodedata.normalize("NFKC", unquoted(cell)).replace("−", "-")
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
     return re.sub(r"^\(([\d.,]+)\)$|^([\d.,]*\d)-$", r"-\1\2", cell)
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from statistics import mode
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,28 +16,29 @@ from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.limits import Filler
 from gopredict.io.readers.numbers import parse_numbers
 from gopredict.io.readers.options import choice, chosen_columns, describe_columns, flag
-from gopredict.io.readers.parsing import BLANK, Code, Parser
+from gopredict.io.readers.parsing import Parsed, Parser
 from gopredict.io.readers.source import Source
+from gopredict.model.arrays import Array
 from gopredict.model.lazy import lazy
 from gopredict.model.records import Records
 
 MAX_COLUMNS = 100_000
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 400, 300_000
 _SURPLUS = "\0surplus"
+BLANK = re.compile(r'[\s,;"]*')
 
 
 class Table:
     """A source's first rows, and the layout that a format gives them or that is guessed.
 
-    `skip` is a pattern for further lines that hold no data. With `exact`, numbers are read to the last bit.
+    `skip` is a pattern for further lines that hold no data.
     """
 
-    def __init__(self, source: Source, executor: Executor | None = None, skip: str = "", exact: bool = False) -> None:
+    def __init__(self, source: Source, executor: Executor | None = None, skip: str = "") -> None:
         self.source = source
         self.executor = executor or Executor()
         self._not_data = re.compile(rf'^(?:[ \t,;]*"?(?:[#!](?!N/A)|```){"|" + skip if skip else ""}).*', re.M)
         self._skips_more = bool(skip)
-        self._exact = exact
         self.comments: list[str] = []
         self.first_lines = lines = list(self._first_lines())
         if not lines:
@@ -111,7 +112,7 @@ class Table:
 
     @property
     def _parser(self) -> Parser:
-        return Parser(self.source, self.layout, self.executor, self._not_data, self._skips_more, self._exact)
+        return Parser(self.source, self.layout, self.executor, self._not_data, self._skips_more)
 
     def _check_width(self, width: int) -> None:
         if width > MAX_COLUMNS:
@@ -147,7 +148,7 @@ class Table:
         numbers: Mapping[str, int] | None = None,
         optional: tuple[str, ...] = (),
         ragged: bool = False,
-        code: Code | None = None,
+        code: Callable[[str], float] | None = None,
     ) -> Records:
         """The given columns under the given names. Rows that lack a text cell that is not optional are dropped.
 
@@ -160,10 +161,15 @@ class Table:
             self.roles.setdefault("values" if name.isdecimal() else name, []).append(column)
         # Where a space or a comma separates, a surplus cell means that the others may have shifted.
         text = dict(text) if ragged else {**text, _SURPLUS: self.layout.width}
-        frame = self._parser.parse(text, numbers, code)
-        # Records would make a category of each number column that is still text.
-        records = Records(self.source.name, kind, frame[list(text)], self.source.path, reports=self.source.reports)
-        records.table = frame
+        columns = list(numbers.values())
+        groups = [[column] for column in text.values()]
+        parsed = self._parser.parse([*groups, columns]) if code else self._parser.parse(groups, columns)
+        values = parsed.numbers
+        if code:
+            cells = parsed.texts[-1]
+            values = np.array([*map(code, cells.categories)], np.float32)[cells.codes].reshape(-1, len(columns))
+        frame = pd.DataFrame(dict(zip(text, parsed.texts)), parsed.lines, copy=False)
+        records = Records(self.source.name, kind, frame, self.source.path, reports=self.source.reports)
         self._drop_repeated_headers(records, text)
         if not ragged:
             records.drop(records.each(_SURPLUS, bool, bool), "malformed: more cells than the first rows have")
@@ -176,7 +182,7 @@ class Table:
             reason, lines = max(records.dropped.items(), key=lambda item: len(item[1]))
             cause = f"most rows do not fit the table's layout ({reason.removeprefix('malformed: ')})"
             raise self.source.error(f"{cause}; its columns are {self.describe_columns()}", int(lines[0]))
-        self._convert_numbers(records, list(numbers))
+        self._add_numbers(records, parsed, values, numbers)
         return self._with_skipped_lines(records)
 
     def read_rows(
@@ -225,18 +231,18 @@ class Table:
             records.table = records.table[~repeated]
         records.rows = len(records.table)
 
-    def _convert_numbers(self, records: Records, columns: list[str]) -> None:
-        frame = records.table
-        dtypes = frame.dtypes.to_dict()
-        textual = [column for column in columns if dtypes[column].kind not in "fiu"]
-        unreadable: dict[str, Any] = {}
-        if textual:
-            cells = frame[textual].to_numpy(object).ravel("F")
-            values, bad = parse_numbers(pd.Series(cells, np.tile(frame.index, len(textual)), object), self.source)
-            converted = pd.DataFrame(values.reshape(len(textual), -1).T, frame.index, textual)
-            # The copy joins all the numbers in one block, which is then cheap to put in order.
-            joined = pd.concat([frame.drop(columns=textual), converted], axis=1).copy()
-            records.table = joined[list(dict.fromkeys([*columns, *dtypes]))]
-            masks = zip(textual, bad.reshape(len(textual), -1))
-            unreadable = {column: frame.index.to_numpy()[mask] for column, mask in masks if mask.any()}
-        records.options["unreadable"] = unreadable
+    def _add_numbers(self, records: Records, parsed: Parsed, values: Array, numbers: dict[str, int]) -> None:
+        """For the rows that are left. A column with any unusual cell is read again as text, since that cell may
+        settle what the others mean."""
+        lines = records.table.index
+        kept = slice(None) if len(lines) == len(parsed.lines) else parsed.lines.searchsorted(lines)
+        values, records.options["unreadable"] = values[kept], {}
+        if textual := dict(compress(numbers.items(), parsed.textual)):
+            (cells,) = self._parser.parse([list(textual.values())]).texts
+            codes = cells.codes.reshape(-1, len(textual))[kept]
+            values[:, parsed.textual], bad = parse_numbers(cells.categories.tolist(), codes, lines, self.source)
+            records.options["unreadable"] = {
+                name: lines[own].to_numpy() for name, own in zip(textual, bad.T) if own.any()
+            }
+        if numbers:
+            records.table = pd.concat([pd.DataFrame(values, lines, list(numbers), copy=False), records.table], axis=1)

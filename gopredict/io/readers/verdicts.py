@@ -95,7 +95,8 @@ def _holds_labels(records: Records, column: str, heading: str) -> bool:
 
 
 def _scores(table: Table, records: Records, column: str, strict: bool) -> Array:
-    values, unreadable = parse_numbers(records.table[column], table.source)
+    cells = records.table[column].array
+    values, unreadable = parse_numbers(cells.categories.tolist(), cells.codes, records.table.index, table.source)
     _refuse(table, records, column, np.isnan(values) if strict else unreadable, "the score {!r} is not a number")
     return values
 

@@ -9,7 +9,10 @@ from gopredict.compute.jit import kernel
 from gopredict.compute.lanes import WIDTH, load, splat, store
 from gopredict.compute.panels import as_panel, empty_panel, panel_slices
 from gopredict.model.arrays import Array
+from gopredict.model.lazy import lazy
 from gopredict.propagation.solvers.graph import LOWER, UPPER, Graph, support
+
+_LARGEST_NARROW_DIAGONAL = 1000
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,14 @@ class Operator:
             pivots = empty_panel(len(graph.order), dtype)
             pivots[:] = _cholesky_pivots(*graph.arrays, (1 - mu) / mu, graph.degrees[:, 0])[:, None]
         return cls((*graph.arrays, strengths), diagonal, pivots, graph.sizes @ (strengths != 0))
+
+    @lazy
+    def narrowed(self) -> "Operator":
+        """In float32, unless the diagonal is so large that too little of the identity would be left in it."""
+        if self.diagonal.dtype == np.float32 or self.diagonal.max() > _LARGEST_NARROW_DIAGONAL:
+            return self
+        matrix = *self.matrix[:3], as_panel(self.matrix[3])
+        return Operator(matrix, as_panel(self.diagonal), as_panel(self.pivots), self.entries)
 
     @property
     def product_flops(self) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gopredict.compute.jit import kernel
 from gopredict.compute.lanes import WIDTH, larger, load, splat, store
-from gopredict.compute.panels import empty_panel
+from gopredict.compute.panels import as_panel, empty_panel
 from gopredict.model.arrays import Array, ratio
 from gopredict.model.scores import Effort
 from gopredict.propagation.solvers.convergence import account
@@ -22,42 +22,55 @@ _VECTOR_FLOPS = 18
 
 
 def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Array, Effort]:
-    """Solve a panel. Each column stops by its own test, and starts again if its true residual is too large."""
-    size, dtype = len(targets), targets.dtype
-    solution, residual, direction, backward, forward = (empty_panel(size, dtype) for _ in range(5))
-    solution.fill(0)
-    sums = np.empty((2, WIDTH), dtype)
+    """Solve a panel. Each column stops by its own test, and starts again if its true residual is too large.
+
+    Only that residual and the solution need the targets' precision: the iterations between run in float32.
+    """
+    remainder, sums = targets, np.empty((2, WIDTH), targets.dtype)
     iterations, products = np.zeros(WIDTH, int), np.zeros(WIDTH)
     unsolved: Array = np.ones(WIDTH, bool)
-    remainder, diagonals = targets, (operator.diagonal, operator.pivots)
+    for restart in range(_RESTARTS):
+        correction, started = _iterate(operator.narrowed, remainder, unsolved, iterations, settings)
+        if not restart:
+            solution = correction if correction.dtype == targets.dtype else as_panel(correction, targets.dtype)
+        else:
+            solution += correction
+        products += 1.5 * started
+        remainder = operator.times(solution)
+        _subtract_from(targets, remainder, sums)
+        if not (unsolved := ~(sums[1] <= settings.tolerance)).any():
+            break
+    flops = (iterations + products) @ operator.product_flops + _VECTOR_FLOPS * len(targets) * iterations.sum()
+    return solution, account(sums[1], sums[0], iterations, flops, settings)
+
+
+def _iterate(
+    operator: Operator, targets: Array, unsolved: Array, iterations: Array, settings: SolveSettings
+) -> tuple[Array, Array]:
+    """The solution for the unsolved columns, and a mask of those that needed any. Adds to `iterations`."""
+    dtype, diagonals = operator.diagonal.dtype, (operator.diagonal, operator.pivots)
+    solution, residual, backward, forward = (empty_panel(len(targets), dtype) for _ in range(4))
+    direction, sums = as_panel(targets, dtype), np.empty((2, WIDTH), dtype)
 
     def step(alpha: Array) -> tuple[Array, Array]:
         _advance(alpha.astype(dtype)[None], operator.pivots, backward, forward, solution, residual, sums)
         return sums[0].copy(), sums[1].copy()
 
-    for _ in range(_RESTARTS):
-        # With nothing in `backward`, a forward sweep and a step of -1 put M^-1 b into the residual.
-        backward.fill(0)
-        residual.fill(0)
-        direction[:] = remainder
+    # With nothing in `backward`, a forward sweep and a step of -1 put M^-1 b into the residual.
+    for panel in (solution, residual, backward):
+        panel.fill(0)
+    _sweep_forward(*operator.matrix, *diagonals, direction, backward, forward, sums)
+    residual_norm_sq, worst = step(-1.0 * unsolved)
+    active = started = unsolved & (worst > 0)
+    beta: Array = np.zeros(WIDTH)
+    while (active := active & (iterations < settings.max_iterations)).any():
+        _sweep_backward(*operator.matrix, operator.pivots, beta.astype(dtype)[None], residual, direction, backward)
         _sweep_forward(*operator.matrix, *diagonals, direction, backward, forward, sums)
-        residual_norm_sq, worst = step(-1.0 * unsolved)
-        products += 1.5 * (unsolved & (worst > 0))
-        active = unsolved & (worst > 0)
-        beta: Array = np.zeros(WIDTH)
-        while (active := active & (iterations < settings.max_iterations)).any():
-            _sweep_backward(*operator.matrix, operator.pivots, beta.astype(dtype)[None], residual, direction, backward)
-            _sweep_forward(*operator.matrix, *diagonals, direction, backward, forward, sums)
-            previous, (residual_norm_sq, worst) = residual_norm_sq, step(active * ratio(residual_norm_sq, sums[0]))
-            iterations += active
-            active &= worst > settings.tolerance
-            beta = active * ratio(residual_norm_sq, previous)
-        remainder = operator.times(solution)
-        _subtract_from(targets, remainder, sums)
-        if not (unsolved := ~(sums[1] <= settings.tolerance)).any():
-            break
-    flops = (iterations + products) @ operator.product_flops + _VECTOR_FLOPS * size * iterations.sum()
-    return solution, account(sums[1], sums[0], iterations, flops, settings)
+        previous, (residual_norm_sq, worst) = residual_norm_sq, step(active * ratio(residual_norm_sq, sums[0]))
+        iterations += active
+        active &= worst > settings.tolerance
+        beta = active * ratio(residual_norm_sq, previous)
+    return solution, started
 
 
 @kernel

@@ -10,7 +10,7 @@ from gopredict.compute.panels import as_panel, panel_slices, times_panel
 from gopredict.errors import UserError, examples
 from gopredict.evaluation.ground_truth import GroundTruth
 from gopredict.evaluation.metrics.predictions import scored_pairs
-from gopredict.model.arrays import Array, Sparse, entry_rows, from_pairs, pick, row_of, row_sizes
+from gopredict.model.arrays import Array, Sparse, entry_rows, from_pairs, pick, positions_of, row_of, row_sizes
 from gopredict.model.ontology import Ontology
 from gopredict.settings import AdsSettings
 
@@ -31,11 +31,17 @@ class Rows:
 
 @dataclass(frozen=True)
 class Diluter:
-    """`related` has a bit for each gene and term, set where the term is no noise for the gene."""
+    """`related` has a bit for each gene and term, set where the term is no noise for the gene.
+
+    `related_to_rows` has only the columns of the `row_terms`, which are all that a shifted row can have. It is small
+    enough for the processor's cache, which halves the time of the swaps.
+    """
 
     truth: Sparse
     shifts: Sparse
     related: Array
+    row_terms: Array
+    related_to_rows: Array
     pool: Array
     settings: AdsSettings
 
@@ -51,7 +57,9 @@ class Diluter:
                 "Raise `noise_threshold=`, or lower `negatives_per_gene=`"
             )
         shifts = _near_ancestors(questions.ontology, np.unique(truth.indices), settings.parents)
-        return cls(truth, shifts, related, pool, settings)
+        row_terms = np.union1d(truth.indices, shifts.indices)
+        bits = related.take(row_terms >> 3, axis=1) >> (row_terms & 7).astype(np.uint8) & 1
+        return cls(truth, shifts, related, row_terms, np.packbits(bits, axis=1, bitorder="little"), pool, settings)
 
     def generator(self, noise: float, repetition: int) -> np.random.Generator:
         """A set depends on the seed, the noise level and the repetition alone."""
@@ -67,13 +75,16 @@ class Diluter:
 
     def rows(self, noise: float, repetition: int) -> Rows:
         settings, size, random = self.settings, self.truth.nnz, self.generator(noise, repetition)
-        genes, terms = entry_rows(self.truth), self.shifted(random)
-        swapped = _swap(genes, terms, self.related, round(size * noise), random)
+        genes, terms = entry_rows(self.truth), positions_of(self.row_terms, self.truth.shape[1])[self.shifted(random)]
+        swapped = _swap(genes, terms, self.related_to_rows, round(size * noise), random)
         negatives = _draw_negatives(self.related, self.pool, settings.negatives_per_gene, random)
         means = np.repeat([settings.score_mean, -settings.score_mean], [size, negatives.size])
         owners = np.repeat(np.arange(len(negatives), dtype=np.int32), settings.negatives_per_gene)
         return Rows(
-            np.append(genes, owners), np.append(terms, negatives), random.normal(means, settings.score_sd), swapped
+            np.append(genes, owners),
+            np.append(self.row_terms[terms], negatives),
+            random.normal(means, settings.score_sd),
+            swapped,
         )
 
     def false_positives(self, name: str, frequencies: Array) -> Rows:
@@ -124,7 +135,7 @@ def _near_ancestors(ontology: Ontology, terms: Array, count: int) -> Sparse:
 
 @inlined
 def _is_noise(related: Array, gene: int, term: int) -> bool:
-    return not (related[gene, term >> 3] >> (term & 7)) & 1
+    return (related[np.uint32(gene), np.uint32(term) >> 3] >> (term & 7)) & 1 == 0
 
 
 @kernel
@@ -135,7 +146,8 @@ def _swap(genes: Array, terms: Array, related: Array, wanted: int, random: Any) 
         first, second = int(random.random() * count), int(random.random() * count)
         a, b = left[first], left[second]
         failures += 1
-        if a != b and _is_noise(related, genes[a], terms[b]) and _is_noise(related, genes[b], terms[a]):
+        # One branch that nearly always goes the same way lets the processor look up many draws at once.
+        if (a != b) & _is_noise(related, genes[a], terms[b]) & _is_noise(related, genes[b], terms[a]):
             terms[a], terms[b] = terms[b], terms[a]
             swapped[a] = swapped[b] = True
             left[max(first, second)] = left[count - 1]

@@ -21,7 +21,7 @@ from gopredict.evidence.joining import joined
 from gopredict.evidence.networks import for_annotations
 from gopredict.genes.annotate import Later, under_names
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, mask_of, positions
+from gopredict.model.arrays import Array, mask_of, positions, row_sizes
 from gopredict.model.networks import Networks
 from gopredict.propagation.combine import Weights, combine
 from gopredict.propagation.label_bias import bias_for_terms, choose_terms
@@ -29,7 +29,7 @@ from gopredict.propagation.propagator import Propagator
 from gopredict.propagation.solvers.graph import Graph
 from gopredict.settings import BiasSettings, SolveSettings, SplitSettings, TermChoice, TuningSettings
 from gopredict.studies.tuning.choice import NULL, GridScores, Tuning, choose
-from gopredict.studies.tuning.shortcut import FactoredPriors, scores_at
+from gopredict.studies.tuning.shortcut import FactoredPriors
 from gopredict.studies.tuning.validation import validation_splits
 
 # A score sums a whole row of the inverse, so the rows must be closer than the scores need to be.
@@ -152,11 +152,11 @@ def _score_unit(trials: list[Trial], metrics: list[Metric], unit: Unit) -> GridS
         Propagator(trial.graph, None, SolveSettings(mu, tolerance=_TOLERANCE)), trial.genes
     )
     true = questions.true.T.tocsr()[trial.terms]
-    ranker = TermRanker.of(true, questions.known.T.tocsr()[trial.terms])
-    scores, gained = np.empty(true.shape, np.float32), ranker.positives > 0
+    ranker = TermRanker(true, questions.known.T.tocsr()[trial.terms])
+    scores, gained = np.empty(true.shape, np.float32), row_sizes(true) > 0
 
     def measure(point: tuple[float, float]) -> tuple[list[float], Array]:
-        ranking = ranker.rank(scores_at(trial.priors.amounts(*point), influences, scores))
+        ranking = ranker.rank(trial.priors.scores_at(point, influences, scores))
         matrix = ScoreMatrix(scores, trial.terms, np.arange(len(trial.genes)))
         whole = Evaluation(matrix, questions, trial.information) if trial.information else None
         values = [
