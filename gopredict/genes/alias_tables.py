@@ -1,6 +1,7 @@
 """Attach the groups of an alias table to genes."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,16 +30,20 @@ def _with_table(aliases: Aliases, records: Records) -> Aliases:
     rows["role"] = rows["role"].replace(_column_roles(rows, records))
     rows = rows.drop_duplicates(["group", "name", "role"])
     strong = rows["role"] != "synonym"
-    rows["shared"] = rows.assign(strong=strong).groupby(["name", "strong"])["group"].transform("nunique") > 1
-    rows["shared"] |= ~strong & rows["name"].isin(rows.loc[strong, "name"])
+    # Names as numbers are much faster to group by.
+    coded = pd.DataFrame({"name": rows["name"].factorize()[0], "group": rows["group"].factorize()[0], "strong": strong})
+    rows["shared"] = coded.groupby(["name", "strong"])["group"].transform("nunique") > 1
+    rows["shared"] |= ~strong & coded.groupby("name")["strong"].transform("any")
 
     attached = _attach(rows, records.options.get("two_columns", False))
     records.names, records.matched = (rows["group"].nunique(), len(attached)) if aliases.table else (0, 0)
-    rows["owner"] = rows["group"].map(attached.combine_first(_own_names(rows, records, aliases)))
+    owners = _own_names(rows[~rows["group"].isin(attached.keys())], records, aliases) | attached
     rows["tier"] = rows["role"].map({role: int(tier) for role, tier in _TIERS.items()})
     # A name that groups with different genes share stays in the table, but as ambiguous.
-    named = aliases.extended(zip(rows["name"].tolist(), rows["owner"].tolist(), rows["tier"].tolist()))
-    owners, notes = dict(zip(rows["group"].tolist(), rows["owner"].tolist())), records.table[is_note]
+    named = aliases.extended(
+        zip(rows["name"].tolist(), map(owners.__getitem__, rows["group"].tolist()), rows["tier"].tolist())
+    )
+    notes = records.table[is_note]
     return named.with_notes(
         (owners[group], gene_type(text), "") if role == "type" else (owners[group], "", text)
         for group, text, role in zip(*(notes[column].tolist() for column in ("group", "name", "role")))
@@ -95,7 +100,7 @@ def _column_roles(rows: pd.DataFrame, records: Records) -> dict[str, str]:
     return {column: "symbol" if column == best else "id" for column in columns}
 
 
-def _attach(rows: pd.DataFrame, two_columns: bool) -> pd.Series:
+def _attach(rows: pd.DataFrame, two_columns: bool) -> dict[Any, str]:
     rows = rows[rows["gene"] != AMBIGUOUS]
     role, tier = rows["role"], rows["tier"]
     alone = ~rows["shared"] | two_columns
@@ -113,17 +118,20 @@ def _attach(rows: pd.DataFrame, two_columns: bool) -> pd.Series:
     votes = evidence.groupby(["group", "gene"]).size()
     pairs = pd.DataFrame({"merit": pairs + votes / (votes + 1), "firm": pairs > _HINT}).reset_index()
     # A hint, such as an old symbol among the synonyms, cannot take a gene that another group has firmly.
-    pairs = pairs[pairs["firm"] | ~pairs["gene"].isin(pairs.loc[pairs["firm"], "gene"])]
+    pairs = pairs[pairs["firm"] | ~pairs.groupby("gene")["firm"].transform("any")]
     best = pairs[pairs["merit"] == pairs.groupby("group")["merit"].transform("max")]
-    return best.drop_duplicates("group", keep=False).set_index("group")["gene"].astype(object)
+    return _by_group(best.drop_duplicates("group", keep=False), "gene")
 
 
-def _own_names(rows: pd.DataFrame, records: Records, aliases: Aliases) -> pd.Series:
+def _by_group(rows: pd.DataFrame, column: str) -> dict[Any, str]:
+    return dict(zip(rows["group"].tolist(), rows[column].tolist()))
+
+
+def _own_names(rows: pd.DataFrame, records: Records, aliases: Aliases) -> dict[Any, str]:
     """For a group that joins no gene: its one symbol, else its key without a taxon prefix."""
-    keys = rows[rows["role"] == "key"].drop_duplicates("group", keep="last").set_index("group")["name"]
+    keys = _by_group(rows[rows["role"] == "key"], "name")
     for role in (records.options.get("fallback_role"), "symbol"):
-        single = rows[rows["role"] == role].drop_duplicates("group", keep=False).set_index("group")["name"]
-        keys = single.combine_first(keys)
+        keys |= _by_group(rows[rows["role"] == role].drop_duplicates("group", keep=False), "name")
 
     def shown(name: str) -> str:
         """A number needs its namespace only where another gene has that name."""
@@ -131,4 +139,4 @@ def _own_names(rows: pd.DataFrame, records: Records, aliases: Aliases) -> pd.Ser
         is_plain = namespace == ENTREZ or is_unstated(namespace)
         return number if is_plain and number not in aliases.exact else name
 
-    return keys.map(shown).astype(object)
+    return {group: shown(name) for group, name in keys.items()}

@@ -57,8 +57,7 @@ class Aliases:
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Aliases":
-        best = _firmest(entries)
-        return cls("\n".join(f"{name}\t{best[name][0]}\t{best[name][1]:d}" for name in sorted(best)))
+        return cls().extended(entries)
 
     @classmethod
     def of_names(cls, genes: Iterable[str]) -> "Aliases":
@@ -86,7 +85,11 @@ class Aliases:
         return ((name, gene, tier) for name, (gene, tier) in self.exact.items())
 
     def extended(self, entries: Iterable[Entry]) -> "Aliases":
-        return replace(self, table=Aliases.of([*self.entries(), *entries]).table)
+        best = _firmest(entries, self.exact)
+        exact = {name: best[name] for name in sorted(best)}
+        larger = replace(self, table="\n".join([f"{name}\t{gene}\t{tier}" for name, (gene, tier) in exact.items()]))
+        vars(larger).update(exact=exact)
+        return larger
 
     @lazy
     def described(self) -> dict[str, tuple[str, str]]:
@@ -221,12 +224,12 @@ def _enough(shared: int, *sizes: int) -> bool:
     return shared >= max(1, LEAST_MATCH_RATE * min(sizes))
 
 
-def _firmest(entries: Iterable[Entry]) -> dict[str, tuple[str, int]]:
-    best: dict[str, tuple[str, int]] = {}
+def _firmest(entries: Iterable[Entry], earlier: dict[str, Hit] | None = None) -> dict[str, Hit]:
+    best = dict(earlier or {})
     for name, gene, tier in entries:
         held = best.get(name)
         if held is None or tier < held[1]:
-            best[name] = (gene, tier)
+            best[name] = (gene, int(tier))
         elif tier == held[1] and gene != held[0]:
-            best[name] = (AMBIGUOUS, tier)
+            best[name] = (AMBIGUOUS, held[1])
     return best

@@ -126,10 +126,13 @@ def best_of_rows(block: Array, count: int) -> tuple[Array, Array, Array]:
     columns = np.full((len(block), count), -1, np.int32)
     values = np.full((len(block), count), np.nan, np.float32)
     ties_cut = np.zeros(len(block), np.int32)
-    cuts = np.partition(block, -count, axis=1)[:, -count]
-    for row, (scores, cut) in enumerate(zip(block, cuts)):
-        above = np.flatnonzero(scores >= cut if cut > -np.inf else scores > cut)
+    # The k-th highest of the groups' maxima is at most the k-th highest value: few entries need a second look.
+    groups = min(block.shape[1], 32 * count)
+    maxima = block[:, : block.shape[1] // groups * groups].reshape(len(block), -1, groups).max(axis=1)
+    floors = np.partition(maxima, -count, axis=1)[:, -count]
+    for row, (scores, floor) in enumerate(zip(block, floors)):
+        (above,) = (scores >= floor if floor > -np.inf else scores > floor).nonzero()
         best = above[np.argsort(-scores[above], kind="stable")[:count]]
         columns[row, : len(best)], values[row, : len(best)] = best, scores[best]
-        ties_cut[row] = len(above) - len(best)
+        ties_cut[row] = len(above) > count and np.count_nonzero(scores[above] >= values[row, -1]) - count
     return columns, values, ties_cut

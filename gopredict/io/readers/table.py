@@ -226,7 +226,8 @@ class Table:
     def _drop_repeated_headers(self, records: Records, text: dict[str, int]) -> None:
         repeated = np.full(len(records.table), any(map(self.layout.heading, text.values())))
         for name, column in text.items():
-            repeated &= records.each(name, self.layout.heading(column).__eq__, bool)
+            if repeated.any():
+                repeated &= records.each(name, self.layout.heading(column).__eq__, bool)
         if repeated.any():
             records.table = records.table[~repeated]
         records.rows = len(records.table)
