@@ -73,7 +73,7 @@ docs: $(GOPREDICT)
 # Measurements. DATA is the folder of full-size files that docs/benchmarks.md lists.
 
 benchmark: $(VENV)/bin/pytest
-	$(VENV)/bin/python -m benchmarks --data "$(DATA)" $(SUITES)
+	$(VENV)/bin/python -m benchmarks --data "$(DATA)" $(RELEASE:%=--release %) $(SUITES)
 
 model: $(VENV)/bin/pytest
 	$(VENV)/bin/python -m benchmarks --data "$(DATA)" model

@@ -85,7 +85,10 @@ def product(path):
         np.matmul(block, values.T, out=out[: len(block)])
 
 
-def read_links(path):
+def read_links(path, strings="arrow"):
+    """With Arrow's strings, which it uses wherever PyArrow is installed, pandas 3.1 reads on several threads."""
+    if strings == "python":
+        sys.modules["pyarrow"] = None
     import pandas as pd
 
     pd.read_csv(path, sep=" ")

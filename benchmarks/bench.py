@@ -1,10 +1,12 @@
 """Time whole processes, and collect tables."""
 
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 
@@ -63,8 +65,8 @@ def figures(folder):
 
 
 class Bench:
-    def __init__(self, data, results, suite, protea):
-        self.data, self.results, self.protea = data, results, protea
+    def __init__(self, data, results, suite, protea=None, release=None):
+        self.data, self.results, self.protea, self.release = data, results, protea, release
         self.folder = results / suite
         self.folder.mkdir(parents=True, exist_ok=True)
         self.page = results / f"{suite}.md"
@@ -91,6 +93,23 @@ class Bench:
             )
         return folder
 
+    def beside_release(self, *command, made_by_release=None, repeats=1):
+        """Our median timing, and with a release, its seconds and the ratio. They take turns, each on a new output.
+
+        `made_by_release` has the command that makes each artifact among the arguments, since a release needs its own.
+        """
+        theirs, ours = [], []
+        *arguments, out = command
+        own = {path: self.folder / f"released-{path.name}" for path in made_by_release or {}}
+        for path in own if self.release else ():
+            timed(self.release, *made_by_release[path], "-o", own[path])
+        for _ in range(repeats):
+            if self.release:
+                theirs.append(timed(self.release, *(own.get(one, one) for one in arguments), _removed(out)).seconds)
+            ours.append(gopredict(*arguments, _removed(out)))
+        timing = sorted(ours, key=lambda timing: timing.seconds)[repeats // 2]
+        return timing, {"the release, s": median(theirs), "speed-up": median(theirs) / timing.seconds} if theirs else {}
+
     def table(self, title, rows):
         frame = pd.DataFrame(rows)
         lines = [
@@ -102,6 +121,13 @@ class Bench:
         print(text, flush=True)
         with self.page.open("a") as file:
             print(text, file=file)
+
+
+def _removed(path):
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+    return path
 
 
 def _cell(value):

@@ -19,11 +19,12 @@ def measure(bench):
         for path in (one, few / "truth.tsv"):
             path.write_text(path.read_text().partition("\n")[2])
         theirs = float(baseline("cafaeval_set", plain_ontology(bench, dataset), one, few / "truth.tsv").output)
-        timing = gopredict("ads", train, "-o", out)
+        labels = ["annotations", *bench.options(dataset, "obo", "gaf", "ids")]
+        timing, beside = bench.beside_release("ads", train, "-o", out, made_by_release={train: labels})
         speed.append(
             {"data": dataset, "seconds": timing.seconds, "GiB": timing.gib, "ms a set": 1000 * timing.seconds / SETS}
         )
-        speed[-1] |= {"cafaeval, ms a set": 1000 * theirs, "ratio": theirs * SETS / timing.seconds}
+        speed[-1] |= {"cafaeval, ms a set": 1000 * theirs, "ratio": theirs * SETS / timing.seconds} | beside
         summary = read(out / "summary.tsv").set_index("metric")
         fooled = summary.filter(like="fps_").idxmax(axis=1).str.removeprefix("fps_").where(summary["fps"] > 0.35, "")
         tables.append(

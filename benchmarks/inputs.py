@@ -13,14 +13,14 @@ def measure(bench):
     write_links(links)
     profiles = bench.options("human", "profiles")[1]
     start_up = baseline("imports", repeats=3).seconds
-    rows = [
-        ("21,293 GTEx profiles", gopredict("build-networks", "--profiles", profiles, "-o", out, repeats=3)),
-        ("14 million STRING rows", gopredict("build-networks", "--edges", links, "-o", out, repeats=3)),
-    ]
+    of_profiles = gopredict("build-networks", "--profiles", profiles, "-o", out, repeats=3)
+    of_links = gopredict("build-networks", "--edges", links, "-o", out, repeats=5)
+    rows = [("21,293 GTEx profiles", of_profiles), *[("14 million STRING rows", of_links)] * 2]
     # The product's baseline pays for pandas itself, and gets the rest of our start-up added.
     others = start_up - baseline("read_links", empty(bench), repeats=3).seconds
-    bare = [baseline("product", profiles, repeats=3).seconds + others, baseline("read_links", links, repeats=3).seconds]
-    names = ["start-up, reading and the float32 product", "pandas reading it"]
+    bare = [baseline("product", profiles, repeats=3).seconds + others]
+    bare += [baseline("read_links", links, strings, repeats=5).seconds for strings in ("python", "arrow")]
+    names = ["start-up, reading and the float32 product", "pandas reading it", "the same, with PyArrow installed"]
     bench.table(
         "build-networks",
         [

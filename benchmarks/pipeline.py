@@ -23,6 +23,7 @@ def measure(bench):
     bench.table(
         "Stages, for all BP terms of 3-300 genes", [row for name in ("yeast", "human") for row in stages(bench, name)]
     )
+    bench.table("`run --method swsn-albias` from the raw files", [whole(bench, name) for name in ("yeast", "human")])
     peak = float(baseline("multiply_add_peak").output)
     bench.table("The solver", [solver(bench.run(name, "BP"), name, peak) for name in ("yeast", "human")])
 
@@ -47,6 +48,12 @@ def accuracy(bench, dataset, aspect):
     }
 
 
+def whole(bench, dataset):
+    command = "run", *bench.options(dataset), "--aspect", "BP", "--method=swsn-albias", "-o", bench.folder / "run"
+    timing, beside = bench.beside_release(*command, repeats=5)
+    return {"task": f"{dataset} BP", "seconds": timing.seconds, "GiB": timing.gib} | beside
+
+
 def stages(bench, dataset):
     folder = bench.run(dataset, "BP")
     train, networks, bias, composite, scores = (
@@ -64,7 +71,7 @@ def stages(bench, dataset):
     }
     commands = {name: [*arguments, "-o", bench.folder / name] for name, arguments in commands.items()}
     found = {
-        name: gopredict(name, *arguments, repeats=3 if name == "solve" else 1) for name, arguments in commands.items()
+        name: gopredict(name, *arguments, repeats=5 if name == "solve" else 1) for name, arguments in commands.items()
     }
     preparing = found["labelbias"].seconds + found["combine"].seconds
     remarks = {

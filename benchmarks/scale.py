@@ -10,19 +10,21 @@ from benchmarks.synthetic import write_organism
 def measure(bench):
     human = bench.run("human", "BP")
     rows = stages(bench, "human BP", human / "train.h5", human / "networks.h5", bench.options("human", "truth"))
+    builds = []
     for genes in (50_000, 200_000):
         folder = bench.folder / "inputs"
         files = write_organism(folder, genes, 5000, 4, round(genes * 25.5))
         train, networks = folder / "train.h5", folder / "networks.h5"
-        gopredict("annotations", *files["obo"], *files["gaf"], "-o", train)
-        build = gopredict("build-networks", "--train", train, *files["edges"], "-o", networks)
-        rows.append({"data": f"{genes:,} genes", "stage": "build-networks", "seconds": build.seconds, "GiB": build.gib})
+        gopredict(*(labels := ["annotations", *files["obo"], *files["gaf"]]), "-o", train)
+        command = "build-networks", "--train", train, *files["edges"], "-o", networks
+        build, beside = bench.beside_release(*command, made_by_release={train: labels}, repeats=3)
+        builds.append({"data": f"{genes:,} genes", "seconds": build.seconds, "GiB": build.gib} | beside)
         rows += stages(bench, f"{genes:,} genes", train, networks, files["truth"])
         shutil.rmtree(folder)
     reference = {row["stage"]: row["per unit"] for row in rows if row["data"] == "human BP"}
     for row in rows:
-        if "per unit" in row:
-            row["time per unit, against human"] = row.pop("per unit") / reference[row["stage"]]
+        row["time per unit, against human"] = row.pop("per unit") / reference[row["stage"]]
+    bench.table("build-networks, from four edge lists with 25 rows a gene each", builds)
     bench.table("By size, with --memory 6G", rows)
 
 

@@ -88,7 +88,10 @@ def test_features_follow_their_formulas(out, world):
     term = "GO:1000004"
     place = genome.train.ontology.locate([term])
     side = TrainingSide(genome, genome.train.ontology.aspects[place[0]], gp.Executor())
-    found = {name: column.values[:, 0] for name, column in Features(side, place).of_block(slice(0, 1)).columns.items()}
+    found = {
+        name: column.values[:, 0]
+        for name, column in Features(side, place, gp.Executor()).of_block(slice(0, 1)).columns.items()
+    }
     rows = [(gene.upper(), *rest) for gene, *rest in world.mouse]
     mouse = world.labels(rows)
     known = np.array([term in own[gene] for gene in world.genes])
@@ -112,7 +115,7 @@ def test_the_shipped_ranker_is_small_and_knows_exactly_todays_features(out):
         train.citations, names=["InterPro:IPR000001"], **dict.fromkeys(["row", "name", "date"], np.zeros(1, int))
     )
     side = TrainingSide(Genome.of(replace(train, citations=domain), networks, True), 0, gp.Executor())
-    offered = Features(side, np.flatnonzero(side.in_aspect)[1:3]).of_block(slice(0, 2)).columns
+    offered = Features(side, np.flatnonzero(side.in_aspect)[1:3], gp.Executor()).of_block(slice(0, 2)).columns
     assert set(ranker.models.forest.names) == set(offered)
     assert PATH.stat().st_size < 5e6 and set(ranker.calibration) == {"BP", "MF", "CC"}
     assert len({period.taxon for period in ranker.history}) == 6

@@ -85,6 +85,33 @@ def column_sums(panel: Array) -> Array:
     return sums
 
 
+def spread_product(rows: Sparse, matrix: Sparse) -> Array:
+    """The transpose of rows @ matrix as a panel, for up to WIDTH rows. It visits only the entries that they pick."""
+    out = empty_panel(matrix.shape[1])
+    out.fill(0)
+    _spread(*_arrays(rows), *_arrays(matrix), out)
+    return out
+
+
+@kernel
+def _spread(
+    row_starts: Array, picked: Array, weights: Array, starts: Array, indices: Array, data: Array, out: Array
+) -> None:
+    for column in range(len(row_starts) - 1):
+        for pick in range(row_starts[column], row_starts[column + 1]):
+            for at in range(starts[picked[pick]], starts[picked[pick] + 1]):
+                out[indices[at], column] += weights[pick] * data[at]
+
+
+@kernel
+def column_norms(panel: Array) -> Array:
+    squares, out = splat(panel, 0), np.empty((1, WIDTH), panel.dtype)
+    for row in range(len(panel)):
+        squares = squares + load(panel, row) * load(panel, row)
+    store(out, 0, squares)
+    return np.sqrt(out[0])
+
+
 def times_panel(matrix: Sparse, panel: Array) -> Array:
     return _by_rows(_multiply, matrix, panel)
 
@@ -98,5 +125,9 @@ def _by_rows(reduce: Any, matrix: Sparse, panel: Array) -> Array:
     if panel.shape != (matrix.shape[1], WIDTH):
         raise ValueError(f"cannot multiply a {matrix.shape} matrix with a {panel.shape} panel")
     out = empty_panel(matrix.shape[0], panel.dtype)
-    reduce(unsigned(matrix.indptr), unsigned(matrix.indices), matrix.data.astype(np.float32, copy=False), panel, out)
+    reduce(*_arrays(matrix), panel, out)
     return out
+
+
+def _arrays(matrix: Sparse) -> tuple[Array, Array, Array]:
+    return unsigned(matrix.indptr), unsigned(matrix.indices), matrix.data.astype(np.float32, copy=False)

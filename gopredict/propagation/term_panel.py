@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from gopredict.compute.jit import kernel
 from gopredict.compute.lanes import WIDTH
-from gopredict.compute.panels import empty_panel, unsigned
+from gopredict.compute.panels import empty_panel, spread_product
 from gopredict.model.arrays import Array, Sparse, entry_rows
 from gopredict.model.bias import Bias
 from gopredict.model.lazy import lazy
@@ -37,20 +36,10 @@ class TermPanel:
     @lazy
     def shared_genes(self) -> Array:
         """n_mc, for every term m. Counts are exact in float32."""
-        labels, counts = self.bias.members_by_gene, empty_panel(len(self.bias.ontology))
-        counts.fill(0)
-        _count_labels(labels.indptr, unsigned(labels.indices), *self.positives, counts)
-        return counts
+        return spread_product(self.bias.positives[self.block], self.bias.members_by_gene)
 
     def spread(self, by_term: Sparse) -> Array:
         """A sparse matrix with a row for each of this panel's terms, as a panel."""
         panel = np.zeros((by_term.shape[1], WIDTH), np.float32)
         panel[by_term.indices, entry_rows(by_term)] = by_term.data
         return panel
-
-
-@kernel
-def _count_labels(starts: Array, terms: Array, genes: Array, columns: Array, counts: Array) -> None:
-    for gene, column in zip(genes, columns):
-        for term in terms[starts[gene] : starts[gene + 1]]:
-            counts[term, column] += 1

@@ -5,12 +5,15 @@ Only pairs that are not known are ever ranked, so a gene's own labels cannot giv
 
 import threading
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
 
+from gopredict.compute.executor import Executor
 from gopredict.compute.lanes import WIDTH
-from gopredict.model.arrays import Array, column_dots
+from gopredict.compute.panels import column_norms
+from gopredict.model.arrays import Array
 from gopredict.ranker.providers.annotations import (
     Attention,
     CoAnnotation,
@@ -70,7 +73,7 @@ class Panels:
                 self.columns[feature.name] = Column(values, None, kind)
                 if feature.scaled:
                     held, values[genes, terms] = values[genes, terms], 0
-                    scale = 1 / np.maximum(np.sqrt(column_dots(values, values)), np.float32(1e-12))
+                    scale = 1 / np.maximum(column_norms(values), np.float32(1e-12))
                     values[genes, terms] = held
                     self.columns[f"{feature.name}, scaled"] = Column(values, scale, kind)
 
@@ -102,9 +105,15 @@ class Panels:
 class Features:
     """The providers of one training side, for some of its aspect's terms."""
 
-    def __init__(self, side: TrainingSide, terms: Array) -> None:
+    def __init__(self, side: TrainingSide, terms: Array, executor: Executor) -> None:
         self.side, self.terms, self.bias = side, terms, side.bias(terms)
-        self.providers = [provider(side) for provider in PROVIDERS if provider.applies(side)]
+        kinds = [kind for kind in PROVIDERS if kind.applies(side)]
+        self.providers = list(executor.local.map(lambda kind: kind(side), kinds))
+
+    def for_terms(self, terms: Array) -> "Features":
+        other = copy(self)
+        other.terms, other.bias = terms, self.side.bias(terms)
+        return other
 
     def of_block(self, block: slice) -> Panels:
         return Panels(Block(self.side, self.bias, self.terms, block), self.providers)

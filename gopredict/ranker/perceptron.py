@@ -29,6 +29,15 @@ def outputs(network: Perceptron, inputs: Array) -> Array:
     return _forward(network.layers, inputs)[-1][:, 0]
 
 
+def mean_output(networks: list[Perceptron], inputs: Array) -> Array:
+    """`inputs` is features x pairs. The first layers, which are most of the work, go as one product."""
+    firsts = [network.layers[0] for network in networks]
+    hidden = np.hstack([layer.weights for layer in firsts]).T @ inputs
+    hidden += np.concatenate([layer.biases for layer in firsts])[:, None]
+    parts = np.split(np.maximum(hidden, 0, out=hidden), len(networks))
+    return np.mean([_forward(one.layers[1:], part.T)[-1][:, 0] for one, part in zip(networks, parts)], axis=0)
+
+
 def _forward(layers: list[Layer], inputs: Array) -> list[Array]:
     values = [inputs]
     for layer in layers:

@@ -9,7 +9,7 @@ from gopredict.model.ranker import Forest, Models, Ranker
 from gopredict.ranker.calibration import calibrated
 from gopredict.ranker.features import ABSENT, Panels
 from gopredict.ranker.forest import margins
-from gopredict.ranker.perceptron import logged, outputs
+from gopredict.ranker.perceptron import logged, mean_output
 from gopredict.ranker.providers.annotations import TERM_SIZE
 from gopredict.ranker.providers.networks import LINEAR_SCORE
 
@@ -66,8 +66,7 @@ def _margins_of_pairs(forest: Forest, features: Array) -> Array:
 def full_log_odds(models: Models, features: Array) -> Array:
     """From features x pairs: the mean of the trees' and the networks' log-odds."""
     trees = _margins_of_pairs(models.forest, features)
-    inputs = logged(features.T, models.knees)
-    networks = np.mean([outputs(network, inputs) for network in models.networks], axis=0)
+    networks = mean_output(models.networks, logged(features.T, models.knees).T)
     return (trees + networks) / 2 + np.float32(models.start)
 
 

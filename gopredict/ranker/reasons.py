@@ -56,16 +56,30 @@ class Reasons:
 
 
 def reasons_for(
-    scores: Scored, train: Annotations, networks: Networks, rows: Array, genes: Array, shown: Array, executor: Executor
+    scores: Scored,
+    train: Annotations,
+    networks: Networks,
+    rows: Array,
+    genes: Array,
+    shown: Array,
+    executor: Executor,
+    ready: dict[str, Features] | None = None,
 ) -> Reasons:
-    """`rows` index the scores' terms, and `shown` has the pairs' scores."""
+    """`rows` index the scores' terms, and `shown` has the pairs' scores. `ready` are the features that gave them."""
     assert scores.learned
     learned, solving = scores.learned, scores.settings or SolveSettings()
-    genome = genome_for(networks, learned.iea, learned.weights, scores.bias.settings, solving, executor, train)
+    if ready:
+        genome = next(iter(ready.values())).side.genome
+    else:
+        genome = genome_for(networks, learned.iea, learned.weights, scores.bias.settings, solving, executor, train)
     terms = genome.train.ontology.locate(pick(scores.terms, rows))
     if genome.train.genes != scores.genes or (terms < 0).any():
         raise UserError("the scores were not made from these annotations and networks")
-    features = features_by_aspect(genome, np.unique(terms), executor)
+    if ready:
+        explained = {aspect: np.intersect1d(own.terms, terms) for aspect, own in ready.items()}
+        features = {aspect: ready[aspect].for_terms(own) for aspect, own in explained.items() if len(own)}
+    else:
+        features = features_by_aspect(genome, np.unique(terms), executor)
     shares, texts = np.zeros((len(terms), len(KINDS))), np.full((len(terms), len(KINDS)), "", object)
     units = [(aspect, block) for aspect, own in features.items() for block in panel_slices(len(own.terms))]
     size = BYTES_PER_GENE * len(scores.genes)

@@ -142,7 +142,7 @@ def ranking_job(
         compact(ontology.parents[rows][:, rows]),
         positions(terms.tolist(), rows.tolist()),
     )
-    return Job("ranking", partial(_rank, ranker, features), units, assembler, BYTES_PER_GENE * len(bias.genes))
+    return Job("ranking", RankingWork(ranker, features), units, assembler, BYTES_PER_GENE * len(bias.genes))
 
 
 def genome_for(
@@ -161,15 +161,22 @@ def features_by_aspect(genome: Genome, terms: Array, executor: Executor) -> dict
     ontology = genome.train.ontology
     return {
         ontology.aspect_names[code]: Features(
-            TrainingSide(genome, code, executor), terms[ontology.aspects[terms] == code]
+            TrainingSide(genome, code, executor), terms[ontology.aspects[terms] == code], executor
         )
         for code in np.unique(ontology.aspects[terms]).tolist()
     }
 
 
-def _rank(ranker: Ranker, features: dict[str, Features], unit: tuple[str, slice]) -> RankedBlock:
-    panels = features[unit[0]].of_block(unit[1])
-    scores, block = np.minimum(probabilities(ranker, unit[0], panels), SUREST), panels.block
-    scores[block.entries(block.bias.denied)] = 0
-    scores[block.positives] = 1
-    return RankedBlock(np.ascontiguousarray(scores[:, : len(block.own)].T, np.float32))
+@dataclass(frozen=True)
+class RankingWork:
+    """The work of a `ranking_job`. Its features, which take seconds to prepare, also serve to explain its scores."""
+
+    ranker: Ranker
+    features: dict[str, Features]
+
+    def __call__(self, unit: tuple[str, slice]) -> RankedBlock:
+        panels = self.features[unit[0]].of_block(unit[1])
+        scores, block = np.minimum(probabilities(self.ranker, unit[0], panels), SUREST), panels.block
+        scores[block.entries(block.bias.denied)] = 0
+        scores[block.positives] = 1
+        return RankedBlock(np.ascontiguousarray(scores[:, : len(block.own)].T, np.float32))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gopredict.compute.executor import Executor
-from gopredict.compute.panels import max_times_panel, times_panel
+from gopredict.compute.panels import max_times_panel, spread_product, times_panel
 from gopredict.evidence.joining import named_as
 from gopredict.evidence.networks import for_annotations
 from gopredict.evidence.others import cut_like
@@ -139,7 +139,7 @@ class Block(TermPanel):
 
     def shared(self, holders: Sparse, knowledge: Knowledge) -> Array:
         """For each of the things that genes have, how many of each term's holders have it."""
-        return self.spread(holders @ knowledge.labels)
+        return spread_product(holders, knowledge.labels)
 
     @lazy
     def with_curated(self) -> Array:

@@ -77,7 +77,7 @@ def training_sets(
             continue
         # Of a term that gains very many genes, only some genes are used.
         used = np.minimum(1, _MOST_GAINS / np.maximum(gains, 1))
-        features = Features(TrainingSide(genome, code, executor), terms)
+        features = Features(TrainingSide(genome, code, executor), terms, executor)
         work = partial(_sample, features, compact(gained.T), genes, used, [*seed, code])
         blocks = executor.local.map(work, panel_slices(len(terms)), "examples", BYTES_PER_GENE * len(own.genes))
         names, *parts = zip(*blocks)

@@ -6,14 +6,14 @@ such a gene. So a broad term that suits every gene tells nothing, however likely
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from gopredict.compute.executor import Executor
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, Sparse, pick, ratio, row_of
+from gopredict.model.arrays import Array, Sparse, falling_within, pick, ratio, row_of
 from gopredict.model.bias import Labels
 from gopredict.model.genome import GenomeScores
 from gopredict.model.networks import Composite, Networks
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 LEVELS = ("none", "weak", "good")
 # The bits from which the evidence counts as weak, and as good.
 _BITS = (0.1, 0.5)
-_KNOWN_NAMED = 12
+_KNOWN_NAMED, _RAREST = 12, 1e-6
 
 
 @dataclass(frozen=True)
@@ -49,32 +49,42 @@ class Functions:
         return Functions(*(values[rows] for values in vars(self).values()))
 
 
-def best_functions(scores: Scores, genes: Array, terms: Array, top: int) -> Functions:
-    """Of the `terms`, each gene's `top` new ones, of which none is above another. One pass over those rows."""
+def best_functions(scores: Scores, genes: Array, terms: Array, top: int, level: int = 0) -> Functions:
+    """Of the `terms`, each gene's `top` new ones, of which none is above another. One pass over those rows.
+
+    `level` is the lowest place in LEVELS that is wanted.
+    """
     labels, kept = scores.labels, 6 * top + 30
     unknown, aspects = uncharacterised(labels), labels.ontology.aspects[labels.terms]
-    frequencies = labels.sizes[labels.terms] / np.maximum((~unknown).sum(axis=1), 1)[aspects]
-    # Bits, terms, scores and usual scores: genes x those kept so far.
-    best = np.zeros((4, len(genes), 0), np.float32)
-    for rows in np.array_split(terms, -(-len(terms) * len(scores.genes) // 2**23)):
+    frequencies = labels.sizes[labels.terms] / np.maximum((~unknown).sum(axis=1), 1)[aspects] + _RAREST
+    # Until the end, `genes` of the best are places in the list. `floors` has the bits that a further term would need.
+    best, floors = [], np.full(len(genes), (0, *_BITS)[level], np.float32)
+    for rows in np.array_split(terms, -(-len(terms) * len(scores.genes) // 2**22)):
         block = np.array(scores.scores[slice(rows[0], rows[-1] + 1) if np.ptp(rows) < len(rows) else rows])
         block[labels.positives[rows].nonzero()] = 0
         alike = unknown[aspects[rows]]
         means = [ratio(np.einsum("ij,ij->i", block, own), own.sum(axis=1)) for own in (~alike, alike)]
-        usual = [np.maximum(mean, frequencies[rows] + 1e-6).astype(np.float32)[:, None] for mean in means]
-        values, usual = block[:, genes], np.where(alike[:, genes], usual[1], usual[0])
+        usuals = np.maximum(means, frequencies[rows]).astype(np.float32)
+        most_bits = np.maximum(-np.log2(usuals.min(axis=0)), 1)
+        row, place = np.nonzero(block.take(genes, axis=1) * most_bits[:, None] > floors)
+        values, usual = block[row, genes[place]], usuals[1 * alike[row, genes[place]], row]
         # Where nothing tells, the likelier terms still come first.
         bits = values * np.maximum(np.log2(np.maximum(values, 1e-20) / usual), 1e-6)
-        new = np.array([bits.T, np.broadcast_to(rows, bits.T.shape), values.T, usual.T], np.float32)
-        best = np.concatenate([best, new], axis=2)
-        if best.shape[2] > kept:
-            best = np.take_along_axis(best, np.argpartition(best[0], -kept, axis=1)[None, :, -kept:], 2)
-    best = np.take_along_axis(best, np.lexsort((best[1], -best[0]))[None], 2)
-    found = Functions(
-        np.repeat(genes, best.shape[2]), best[1].ravel().astype(int), *(best[at].ravel() for at in (2, 3, 0))
-    )
-    found = found.take(found.scores > 0)
+        best.append(Functions(place, rows[row], values, usual, bits).take(bits >= floors[place]))
+        if sum(len(part.genes) for part in best) > 2 * kept * len(genes):
+            best = [_most_telling(best, kept, floors)]
+    found = _most_telling(best, kept, floors)
+    found = replace(found, genes=genes[found.genes])
     return found.take(_unrelated(found, labels.ontology.lineage[labels.terms][:, labels.terms], top))
+
+
+def _most_telling(parts: list[Functions], kept: int, floors: Array) -> Functions:
+    """Raises the floors of the genes that have their fill."""
+    whole = Functions(*map(np.concatenate, zip(*(vars(part).values() for part in parts))))
+    whole = whole.take(falling_within(whole.genes, whole.bits))
+    places = np.arange(len(whole.genes)) - np.searchsorted(whole.genes, whole.genes)
+    floors[whole.genes[places == kept - 1]] = whole.bits[places == kept - 1]
+    return whole.take(places < kept)
 
 
 def _unrelated(found: Functions, lineage: Sparse, top: int) -> Array:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from gopredict.model.networks import Composite, Networks
 from gopredict.model.ranker import Ranker
 from gopredict.model.scores import Scores
 from gopredict.propagation.label_bias import label_bias
+from gopredict.ranker.features import Features
 from gopredict.ranker.reasons import reasons_for
-from gopredict.ranker.rerank import rerank
+from gopredict.ranker.rerank import RankingWork, ranking_job
 from gopredict.ranker.shipped import is_gene_ontology
 from gopredict.results.candidates import eligible
 from gopredict.results.query import Answer, query
@@ -36,6 +37,7 @@ class TermAnswer:
     hits: Ranked
     train: Annotations
     networks: Networks
+    features: dict[str, Features]
     propagated: Callable[[], Answer]
 
     @property
@@ -55,7 +57,9 @@ class TermAnswer:
         del table["known"]
         if explain and len(hits.terms):
             pairs = hits.terms, hits.genes, hits.scores
-            table |= reasons_for(self.scores, self.train, self.networks, *pairs, executor or Executor()).columns()
+            table |= reasons_for(
+                self.scores, self.train, self.networks, *pairs, executor or Executor(), self.features
+            ).columns()
         last = {name: table.pop(name) for name in ("tied_with", "gene_type", "description")}
         return table | last
 
@@ -109,8 +113,9 @@ def query_terms(
     propagated = cache(partial(query, networks, bias, top, settings, executor, candidates))
     if method != "learned":
         return propagated()
-    scores = rerank(train, networks, bias, None, settings, executor=executor, ranker=ranker)
+    job = ranking_job(train, networks, bias, None, settings, None, executor or Executor(), ranker)
+    scores, features = job.run(executor).collected(), cast(RankingWork, job.work).features
     hits = Ranked.joined(
         list(ranked_genes(scores, np.arange(len(scores.terms)), top, True, None, eligible(scores.labels, candidates)))
     )
-    return TermAnswer(scores, hits, train, networks, propagated)
+    return TermAnswer(scores, hits, train, networks, features, propagated)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from gopredict.compute.panels import as_panel, max_times_panel, times_panel
+from gopredict.compute.panels import as_panel, max_times_panel, spread_product, times_panel
 from gopredict.genes.with_from import DOMAIN
 from gopredict.model.arrays import (
     Array,
@@ -128,11 +128,11 @@ class CoAnnotation(Provider):
         yield Feature("best leaf", max_times_panel(self.leaves, conditionals), scaled=True)
         yield Feature("best term", max_times_panel(k.labels, conditionals), scaled=True)
         yield Feature("best cosine", max_times_panel(k.labels, shared / np.sqrt(k.divisors * sizes)), scaled=True)
-        centroids = block.spread(holders @ self.profiles) / sizes
+        centroids = spread_product(holders, self.profiles) / sizes
         yield Feature("profile similarity", times_panel(self.profiles, centroids), scaled=True)
         yield Feature("profile like relatives'", block.like_relatives(self.profiles, self.columns), scaled=True)
         parents = row_means(in_columns(ontology.parents[block.own], ~ontology.roots))
-        yield Feature("parents held", block.spread(parents @ k.members))
+        yield Feature("parents held", spread_product(parents, k.members))
         above = (conditionals + 1 / k.divisors) * block.spread(ontology.ancestors[block.own])
         yield Feature("nearest ancestor held", max_times_panel(k.labels, above))
         yield Feature("nearest leaf above", max_times_panel(self.leaves, above))
@@ -176,7 +176,7 @@ class ElectronicAnnotation(CoAnnotation):
         k = self.knowledge
         held = block.spread(k.members[block.own])
         yield Feature("has it by IEA", held)
-        yield Feature("support with IEA", block.spread(k.members[block.own] @ self.side.network), scaled=True)
+        yield Feature("support with IEA", spread_product(k.members[block.own], self.side.network), scaled=True)
         yield Feature("terms by IEA alone", self.alone[:, None])
         yield Feature("curated share", block.sizes / np.maximum(as_panel(k.sizes[block.own].T), 1))
         conditionals = block.shared(block.holders, k) / k.divisors

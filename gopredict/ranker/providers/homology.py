@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gopredict.compute.panels import as_panel, max_times_panel, times_panel
+from gopredict.compute.panels import as_panel, max_times_panel, spread_product, times_panel
 from gopredict.model.arrays import (
     Array,
     Sparse,
@@ -81,7 +81,7 @@ class Homologues(Provider):
         yield Feature("transferred names", times_panel(self.means, block.names**2), scaled=True)
         yield Feature(
             "transferred profile",
-            times_panel(self.profiles, block.spread(block.holders @ self.profiles)) / block.sizes,
+            times_panel(self.profiles, spread_product(block.holders, self.profiles)) / block.sizes,
             scaled=True,
         )
         yield Feature("new transferred terms", self.new[:, None])

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gopredict.compute.panels import times_panel
-from gopredict.model.arrays import Array, column_dots, entry_rows, pick, row_shares
+from gopredict.compute.jit import kernel
+from gopredict.compute.lanes import larger, load, splat, store, where_at_most
+from gopredict.compute.panels import spread_product, times_panel
+from gopredict.model.arrays import Array, column_dots, pick, row_shares
 from gopredict.propagation.priors import targets
 from gopredict.ranker.providers.provider import Feature, Provider, leading
 from gopredict.ranker.side import Block, TrainingSide
@@ -30,17 +32,14 @@ class NetworkSupport(Provider):
         yield Feature("neighbours' linear scores", times_panel(side.votes, linear), scaled=True)
         yield Feature("neighbours' priors", times_panel(side.votes, prior - known), scaled=True)
         # The network is symmetric, so the known genes' own rows say what reaches the others.
-        reach = block.spread(block.holders @ side.network)
+        reach = spread_product(block.holders, side.network)
         yield Feature("support in 1 step", reach, scaled=True)
         yield Feature("support in 2 steps", times_panel(side.network, reach), scaled=True)
         yield Feature("votes", votes := reach / np.maximum(self.degrees, 1e-20)[:, None])
         yield Feature("neighbours' related terms", times_panel(side.votes, block.nearly), scaled=True)
         best, supporting = np.zeros((2, *known.shape), np.float32)
         for layer, degrees in zip(self.layers, self.layer_degrees):
-            reached = block.holders @ layer
-            pairs = reached.indices, entry_rows(reached)
-            best[pairs] = np.maximum(best[pairs], reached.data / degrees[reached.indices])
-            supporting[pairs] += 1
+            _note_votes(spread_product(block.holders, layer), degrees, best, supporting)
         yield Feature("best network's votes", best, scaled=True)
         yield Feature("supporting networks", supporting)
         yield Feature("cohesion", column_dots(votes, known) / block.sizes)
@@ -63,3 +62,12 @@ class NetworkSupport(Provider):
             direct or "".join(f"linked to the term's genes through {names[gene]}" for gene in through)
             for direct, through in zip(found, between)
         ]
+
+
+@kernel
+def _note_votes(reach: Array, degrees: Array, best: Array, supporting: Array) -> None:
+    zero, one = splat(reach, 0), splat(reach, 1)
+    for gene in range(len(reach)):
+        reached = load(reach, gene)
+        store(best, gene, larger(reached / splat(reach, degrees[gene]), load(best, gene)))
+        store(supporting, gene, load(supporting, gene) + where_at_most(reached, zero, zero, one))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gopredict.compute.panels import max_times_panel, times_panel
+from gopredict.compute.panels import max_times_panel, spread_product, times_panel
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import (
     Array,
@@ -52,7 +52,7 @@ class Description(Provider):
 
     def features(self, block: Block) -> Iterator[Feature]:
         k, shared = self.knowledge, block.shared(block.holders, self.knowledge)
-        centroids = block.spread(block.holders @ self.profiles) / block.sizes
+        centroids = spread_product(block.holders, self.profiles) / block.sizes
         yield Feature("description like the term's genes", times_panel(self.profiles, centroids), scaled=True)
         yield Feature("description like relatives'", block.like_relatives(self.profiles, self.columns), scaled=True)
         yield Feature("best word", max_times_panel(k.labels, shared / k.divisors), scaled=True)

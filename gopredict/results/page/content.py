@@ -58,8 +58,7 @@ def lists_of(scores: Scores | TopScores, top: int, candidates: CandidateSettings
     elif isinstance(scores, Scores):
         aspects, parts = labels.ontology.aspects[labels.terms], []
         for code in np.unique(aspects):
-            own = best_functions(scores, np.arange(len(scores.genes)), terms[aspects == code], _FUNCTIONS_AN_ASPECT)
-            own = own.take(own.levels > 0)
+            own = best_functions(scores, np.arange(len(scores.genes)), terms[aspects == code], _FUNCTIONS_AN_ASPECT, 1)
             parts.append(Listed(own.terms, own.genes, own.scores, own.levels))
         found["functions"] = Listed.joined(parts)
     return found
