@@ -83,7 +83,7 @@ def commands(folder, labels, sources, truth, aspect, slow):
     if slow:
         found["rerank"] = gopredict("rerank", scores, "-o", folder / "learned.h5")
     for method in gp.METHODS:
-        if method not in SLOW or (slow and method == "logistic"):
+        if method not in (*SLOW, "homology") or (slow and method == "logistic"):
             found[f"compare --method {method}"] = gopredict(
                 "compare", networks, train, *truth, *terms, "--method", method, *other
             )

@@ -52,7 +52,7 @@ class Executor:
 
     def in_turn(self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "") -> Iterator[Result]:
         """For units that have threads of their own. They run in the caller's thread, where a signal can stop them."""
-        return map(work, units)
+        return with_progress(map(work, units), length_hint(units), label)
 
     def map(
         self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "", unit_bytes: int = 0

@@ -19,7 +19,7 @@ from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import column_sizes, pick
 
 log = logging.getLogger(__name__)
-_BYTES_PER_PAIR = 40
+_BYTES_PER_PAIR = _BYTES_TO_REGROUP = 40
 _CURVE_POINTS = 1000
 
 
@@ -99,7 +99,9 @@ def affordable(metrics: list[Metric], evaluation: Evaluation, memory: int) -> li
     if not isinstance(given, ScoreMatrix) or (all(m.over == "ranking" for m in metrics) and not settings.curves):
         return metrics
     similar = any(entry.name.startswith(tuple(SIMILARITIES)) for entry in metrics)
-    needed = given.pair_count(evaluation.questions) * (_BYTES_PER_PAIR + similar * BYTES_PER_THRESHOLD)
+    regrouped = any(entry.name.endswith(("_term", "_pooled")) for entry in metrics)
+    each = _BYTES_PER_PAIR + regrouped * _BYTES_TO_REGROUP + similar * BYTES_PER_THRESHOLD
+    needed = given.pair_count(evaluation.questions) * each
     if needed > memory and not (settings.metrics or settings.curves):
         log.warning(
             "Fmax and Smin would need %.1f GiB (`memory=`), so only the ranking metrics are given", needed / GIB

@@ -9,7 +9,9 @@ import numpy as np
 
 # A spreadsheet would run such a cell as a formula or take it for the start of a long one, and a reader for a comment.
 ESCAPED = re.compile(r"""'*[=+\-@"#!`]""")
-_ROWS_AT_ONCE = 100_000
+_ESCAPED_LINE = re.compile("\n" + ESCAPED.pattern)
+_ROWS_AT_ONCE = 20_000
+_YES_OR_NO = np.array(["no", "yes"], object)
 
 
 def tsv_text(blocks: Iterable[Any]) -> Iterator[str]:
@@ -36,14 +38,25 @@ def _cells(column: Any) -> list[str]:
     kind = "O" if isinstance(column, list) else column.dtype.kind
     if kind == "f":
         # Enough digits to read back as the same number.
-        texts = map("%.9g".__mod__ if column.dtype == np.float32 else repr, column.tolist())
-        return ["NA" if text == "nan" else text.removesuffix(".0") for text in texts]
+        if column.dtype == np.float32:
+            texts = list(map("%.9g".__mod__, column.tolist()))
+        else:
+            texts = [repr(value).removesuffix(".0") for value in column.tolist()]
+        return ["NA" if text == "nan" else text for text in texts] if np.isnan(column).any() else texts
     if kind == "b":
-        return ["yes" if value else "no" for value in column.tolist()]
+        return _YES_OR_NO[column.view(np.uint8)].tolist()
     if kind in "iu":
-        return list(map(str, column.tolist()))
+        return list(map(repr, column.tolist()))
     values = column if isinstance(column, list) else column.tolist()
-    return list(map(_cell, values))
+    return values if _is_plain_text(values) else list(map(_cell, values))
+
+
+def _is_plain_text(values: list[Any]) -> bool:
+    """Whether `as_text` would change nothing. One look at the whole column is much faster than one at each cell."""
+    if set(map(type, values)) != {str}:
+        return False
+    text = "\n".join(["", *values])
+    return text.count("\n") == len(values) and "\t" not in text and "\r" not in text and not _ESCAPED_LINE.search(text)
 
 
 # Names and descriptions come again in block after block.

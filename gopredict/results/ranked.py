@@ -89,6 +89,8 @@ def ranked_genes(
                 block[entry_rows(known), known.indices] = -np.inf
             if allowed is not None and not allowed.all():
                 block[~allowed[aspects[rows]]] = -np.inf
+            if min_score is not None:
+                block[block < min_score] = -np.inf
             genes, values, ties_cut = best_of_rows(block, top or len(scores.genes))
         if new_only or isinstance(scores, TopScores):
             level = (values[:, 0] == values[:, -1]) & (values[:, 0] >= (min_score or -np.inf))

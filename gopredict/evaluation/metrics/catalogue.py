@@ -49,10 +49,8 @@ def weighted_coverage(e: Evaluation) -> float:
 
 
 def _covered(e: Evaluation, terms: Array) -> float:
-    pairs = e.pairs
-    counted = terms.take(pairs.terms) & (pairs.scores >= e.thresholds[-1] if e.settings.cafa else True)
-    firsts = pairs.starts[:-1][np.diff(pairs.starts) > 0]
-    return np.count_nonzero(np.logical_or.reduceat(counted, firsts)) / max(1, len(e.questions.genes))
+    covered = e.pairs.genes_with(terms, float(e.thresholds[-1]) if e.settings.cafa else -np.inf)
+    return covered / max(1, len(e.questions.genes))
 
 
 @metric("smin_unweighted", LOWER, "thresholds", "CAFA's Smin with every term counting 1")

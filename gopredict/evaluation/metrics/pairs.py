@@ -63,9 +63,13 @@ class Pairs:
         order = grouped(ranks, 2 * len(self.thresholds) + 1)[1]
         return order, ranks.take(order)
 
-    @lazy
+    @property
     def genes(self) -> Array:
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
+
+    def genes_with(self, terms: Array, least: float) -> int:
+        """How many genes have one of the masked terms at that score or above."""
+        return _count_genes(self.starts, self.terms, self.scores, terms, least)
 
     def of_genes(self, genes: Array) -> "Pairs":
         sizes = np.diff(self.starts)[genes]
@@ -86,6 +90,17 @@ def best_first(predicted: Sparse) -> Sparse:
         order = data[start:stop].argsort()[::-1]
         indices[start:stop], data[start:stop] = indices[start:stop][order], data[start:stop][order]
     return csr_array((data, indices, predicted.indptr), shape=predicted.shape)
+
+
+@kernel
+def _count_genes(starts: Array, terms: Array, scores: Array, counted: Array, least: float) -> int:
+    count = 0
+    for gene in range(len(starts) - 1):
+        for at in range(starts[gene], starts[gene + 1]):
+            if counted[terms[at]]:
+                count += scores[at] >= least
+                break
+    return count
 
 
 def _with_room(values: Array, size: int) -> Array:

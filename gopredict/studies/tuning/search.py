@@ -1,5 +1,6 @@
 """Every metric at every point of the grid."""
 
+import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -7,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from gopredict.compute.budget import require_memory
 from gopredict.compute.executor import Executor
 from gopredict.compute.job import Job
 from gopredict.errors import UserError
@@ -34,6 +36,7 @@ from gopredict.studies.tuning.validation import validation_splits
 
 # A score sums a whole row of the inverse, so the rows must be closer than the scores need to be.
 _TOLERANCE = 1e-6
+_BYTES_OF_A_SOLVE = 2000
 Unit = tuple[int, float, list[tuple[float, float]]]
 
 
@@ -98,7 +101,11 @@ def tuning_job(
         by_mu[NULL[2]].append(NULL[:2])
     units = [(repeat, mu, points) for repeat in range(len(trials)) for mu, points in by_mu.items()]
     assembler = TuningAssembler(settings, kind, [m.name for m in metrics], [m.direction for m in metrics])
-    return Job("tuning", partial(_score_unit, trials, metrics), units, assembler, max(t.unit_bytes for t in trials))
+    executor = executor or Executor()
+    shared, each = (max(sizes) for sizes in zip(*(trial.bytes_needed for trial in trials)))
+    require_memory(shared + each, executor.memory // 2, "one unit of tuning")
+    within = Executor(min(executor.unit_threads, (executor.memory // 2 - shared) // each), executor.memory)
+    return Job("tuning", partial(_score_unit, trials, metrics, within), units, assembler, wide=True)
 
 
 @dataclass(frozen=True)
@@ -141,21 +148,25 @@ class Trial:
         return cls(graph, priors, questions, information, scored, positions(questions.genes, bias.genes))
 
     @property
-    def unit_bytes(self) -> int:
-        return len(self.genes) * (4 * sum(self.priors.parts.shape) + (60 if self.information else 8) * len(self.terms))
+    def bytes_needed(self) -> tuple[int, int]:
+        """For one mu, and for each thread."""
+        panels, pairs = _BYTES_OF_A_SOLVE * self.priors.parts.shape[1], len(self.genes) * len(self.terms)
+        return 4 * len(self.genes) * sum(self.priors.parts.shape), panels + (60 if self.information else 8) * pairs
 
 
-def _score_unit(trials: list[Trial], metrics: list[Metric], unit: Unit) -> GridScores:
+def _score_unit(trials: list[Trial], metrics: list[Metric], executor: Executor, unit: Unit) -> GridScores:
     repeat, mu, points = unit
     trial, questions = trials[repeat], trials[repeat].questions
     influences = trial.priors.influences(
-        Propagator(trial.graph, None, SolveSettings(mu, tolerance=_TOLERANCE)), trial.genes
+        Propagator(trial.graph, None, SolveSettings(mu, tolerance=_TOLERANCE)), trial.genes, executor
     )
     true = questions.true.T.tocsr()[trial.terms]
     ranker = TermRanker(true, questions.known.T.tocsr()[trial.terms])
-    scores, gained = np.empty(true.shape, np.float32), row_sizes(true) > 0
+    thread, gained = threading.local(), row_sizes(true) > 0
 
     def measure(point: tuple[float, float]) -> tuple[list[float], Array]:
+        # Fresh memory for each point would cost a tenth of its time.
+        scores = vars(thread).setdefault("scores", np.empty(true.shape, np.float32))
         ranking = ranker.rank(trial.priors.scores_at(point, influences, scores))
         matrix = ScoreMatrix(scores, trial.terms, np.arange(len(trial.genes)))
         whole = Evaluation(matrix, questions, trial.information) if trial.information else None
@@ -166,7 +177,8 @@ def _score_unit(trials: list[Trial], metrics: list[Metric], unit: Unit) -> GridS
 
     # With no pseudocount, the growth has no effect.
     distinct = [(pseudocount, growth if pseudocount else 0.0) for pseudocount, growth in points]
-    measured = {point: measure(point) for point in dict.fromkeys(distinct)}
+    once = list(dict.fromkeys(distinct))
+    measured = dict(zip(once, executor.map(measure, once)))
     values, precisions = (np.array([measured[point][part] for point in distinct]) for part in (0, 1))
     first_genes = true.indices[true.indptr[:-1][gained]]
     return GridScores(repeat, np.array([(*point, mu) for point in points], float), values, precisions, first_genes)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from gopredict.compute.executor import Executor
 from gopredict.compute.panels import as_panel, empty_panel, panel_slices, times_panel
 from gopredict.model.arrays import Array, Sparse, column_sizes, compact, entry_rows, row_sizes, scaled, without
 from gopredict.model.bias import Bias
@@ -50,15 +51,16 @@ class FactoredPriors:
         factors = compact(bias.positives[:, holders]), compact(bias.members_by_gene[holders][:, used])
         return cls(parts, bias.sizes[used], *factors, fixed, fixed.data > 0, priors, means.sum(axis=0), bias.annotated)
 
-    def influences(self, propagator: Propagator, genes: Array) -> list[Array]:
+    def influences(self, propagator: Propagator, genes: Array, executor: Executor) -> list[Array]:
         """For each panel of the genes: how much each part adds to their scores."""
-        panels = []
-        for block in panel_slices(len(genes)):
+
+        def of_block(block: slice) -> Array:
             rows = as_panel(propagator.inverse_rows(genes[block]))
             panel = empty_panel(self.parts.shape[0] + len(rows))
             panel[: self.parts.shape[0]], panel[self.parts.shape[0] :] = times_panel(self.parts, rows), rows
-            panels.append(panel)
-        return panels
+            return panel
+
+        return list(executor.map(of_block, panel_slices(len(genes))))
 
     def amounts(self, pseudocount: float, growth: float) -> tuple[Sparse, Sparse]:
         """The labels with their leaves' weights, and terms x the other parts."""
