@@ -52,7 +52,9 @@ def entry_rows(matrix: Sparse) -> Array:
 
 def places_in(matrix: Sparse, rows: Array, columns: Array) -> Array:
     """Where each pair is among the stored entries, or -1."""
-    numbers = csr_array((np.arange(1, matrix.nnz + 1), matrix.indices, matrix.indptr), shape=matrix.shape)
+    numbers = csr_array(
+        (np.arange(1, matrix.nnz + 1, dtype=matrix.indptr.dtype), matrix.indices, matrix.indptr), shape=matrix.shape
+    )
     return numbers[rows, columns] - 1 if len(rows) else np.zeros(0, int)
 
 

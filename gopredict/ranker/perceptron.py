@@ -30,12 +30,14 @@ def outputs(network: Perceptron, inputs: Array) -> Array:
 
 
 def mean_output(networks: list[Perceptron], inputs: Array) -> Array:
-    """`inputs` is features x pairs. The first layers, which are most of the work, go as one product."""
-    firsts = [network.layers[0] for network in networks]
-    hidden = np.hstack([layer.weights for layer in firsts]).T @ inputs
-    hidden += np.concatenate([layer.biases for layer in firsts])[:, None]
-    parts = np.split(np.maximum(hidden, 0, out=hidden), len(networks))
-    return np.mean([_forward(one.layers[1:], part.T)[-1][:, 0] for one, part in zip(networks, parts)], axis=0)
+    """`inputs` is features x pairs. The networks go side by side, and their first layers as one product."""
+    values = inputs
+    for depth, layers in enumerate(zip(*(network.layers for network in networks))):
+        weights = np.array([layer.weights.T for layer in layers])
+        sums = weights @ np.maximum(values, 0, out=values) if depth else weights.reshape(-1, len(values)) @ values
+        values = sums.reshape(*weights.shape[:2], -1)
+        values += np.array([layer.biases for layer in layers])[:, :, None]
+    return values[:, 0].mean(axis=0)
 
 
 def _forward(layers: list[Layer], inputs: Array) -> list[Array]:

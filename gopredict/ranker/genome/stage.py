@@ -15,7 +15,7 @@ from gopredict.evidence.proteome import Proteome, one_model, require_searched, v
 from gopredict.genes.alias_tables import with_alias_tables
 from gopredict.genes.proteins import aliases_of
 from gopredict.model.annotations import Annotations
-from gopredict.model.arrays import Array, Sparse, compact, entry_rows, pick, positions, positions_of
+from gopredict.model.arrays import Array, Sparse, compact, entry_rows, mask_of, pick, positions, positions_of
 from gopredict.model.bias import Labels
 from gopredict.model.genome import GenomeScores, Grounds, SparseRows
 from gopredict.model.ontology import Ontology
@@ -111,7 +111,8 @@ class NewGenome:
 
     def _stored(self, found: Transferred, reference: Reference, method: str) -> GenomeScores:
         names, ontology, fitted = self.proteins.names, self.ontology, reference.ranker if method == "learned" else None
-        terms = np.flatnonzero(np.bincount(found.terms, minlength=len(ontology))).astype(np.int32)
+        terms = np.flatnonzero(mask_of(found.terms, len(ontology))).astype(np.int32)
+        grounds = self._grounds(found, reference)
         matrix = replace(found, terms=positions_of(terms, len(ontology))[found.terms])
 
         def nothing(*shape: int) -> Sparse:
@@ -126,7 +127,7 @@ class NewGenome:
         log.info("a score is %s", note)
         return GenomeScores(
             SparseRows(matrix.matrix((len(names), len(terms)))),
-            self._grounds(found, reference),
+            grounds,
             self.proteins.taxa,
             self.proteins.symbols,
             [one for one in fitted.cutoffs if one.aspect in ontology.aspect_of(terms)] if fitted else [],
@@ -139,11 +140,12 @@ class NewGenome:
 
     def _grounds(self, found: Transferred, reference: Reference) -> Grounds:
         size = len(reference.genes)
-        donors, homologue = _renumbered(found.homologue)
+        identity = np.round(100 * found.identity).astype(np.uint8)
         others, witness = _renumbered(np.where(found.witness >= 0, size + found.witness, found.nearest))
+        donors, homologue = _renumbered(found.homologue)
         return Grounds(
             homologue,
-            np.round(100 * found.identity).astype(np.uint8),
+            identity,
             witness,
             pick(reference.proteins, donors),
             [reference.genes[donor].partition(":")[2] for donor in donors],
@@ -159,5 +161,5 @@ class NewGenome:
 
 def _renumbered(numbers: Array) -> tuple[Array, Array]:
     """Those in use, and each one's place among them. -1 stays."""
-    used = np.flatnonzero(np.bincount(numbers + 1)[1:])
+    used = np.flatnonzero(mask_of(numbers, numbers.max(initial=0) + 2)[:-1])
     return used, np.append(positions_of(used, numbers.max(initial=0) + 1), -1).astype(np.int32)[numbers]
