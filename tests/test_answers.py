@@ -12,6 +12,7 @@ from sklearn.metrics import average_precision_score
 from worlds import summary, table
 
 import gopredict as gp
+from gopredict.model.scores import best_of_rows
 from gopredict.results.cohesion import cohesion
 
 
@@ -161,3 +162,13 @@ def test_the_baselines_are_those_of_shuffled_genes_and_of_the_naive_method(cli, 
         for _ in range(30)
     ]
     assert baselines["MF", "average_precision"] == pytest.approx(np.mean(shuffled), rel=0.07)
+
+
+@pytest.mark.parametrize("count", [1, 3, 50])
+def test_the_best_of_each_row_are_those_of_a_full_sort(count):
+    block = np.random.default_rng(count).integers(300, size=(20, 1001)).astype(np.float32)
+    block[0, 2:], block[1, -1] = -np.inf, 999
+    for row, columns, _, ties_cut in zip(block, *best_of_rows(block, count)):
+        expected = [at for at in np.argsort(-row, kind="stable")[:count] if row[at] > -np.inf]
+        assert columns[columns >= 0].tolist() == expected
+        assert ties_cut == (row >= row[expected[-1]]).sum() - len(expected)

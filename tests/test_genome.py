@@ -223,6 +223,16 @@ def test_threads_and_a_stored_ranker_change_nothing(cli, files, out):
     assert contents("own/scores.h5") == contents(out / "scores.h5")
 
 
+def test_blocks_of_proteins_change_nothing_and_too_many_pairs_are_refused(cli, files, out, monkeypatch):
+    monkeypatch.setattr("gopredict.ranker.genome.transfer._PROTEINS_AT_ONCE", 37)
+    command = f"run {files.genome} -o own"
+    cli(command)
+    ours, whole = (gp.load(f"{folder}/scores.h5").scores.matrix for folder in ("own", out))
+    assert abs(ours - whole).max() < 1e-5
+    monkeypatch.setattr("gopredict.ranker.genome.transfer._PEAK", 1e9)
+    assert "one aspect at a time (--aspect)" in cli(command, fails=True).stderr
+
+
 def test_a_protein_of_the_reference_keeps_its_terms(cli, files, world):
     cli(f"run --sequences {files.folder}/mouse.fasta --reference {files.reference} --engine hmmer -o out")
     mouse, pairs = world.labels([(g.upper(), *rest) for g, *rest in world.mouse]), pairs_of(gp.load("out/scores.h5"))

@@ -70,3 +70,10 @@ def test_a_late_decimal_comma_settles_what_earlier_points_meant(source, monkeypa
     monkeypatch.setattr("gopredict.io.readers.source._CHUNK", chunk)
     text = "a;b;weight\n" + "".join(f"A{n};B{n};1.500\n" for n in range(100)) + "C;D;0,25\n"
     assert gp.read_edges(source(text))[0].table["weight"].tolist() == [1500] * 100 + [0.25]
+
+
+@pytest.mark.parametrize("form", ["{:.2f}", "{:.18e}", "{:d},0"])
+def test_flags_count_however_the_numbers_are_written(source, form):
+    text = "gene\tPF1\tPF2\tPF3\n" + "".join(f"G{n}\t{form.format(n % 2)}\t{n // 3}\t0\n" for n in range(4))
+    found = gp.read_attributes(source(text)).table
+    assert set(zip(found["gene"], found["feature"])) == {("G1", "PF1"), ("G3", "PF1"), ("G3", "PF2")}

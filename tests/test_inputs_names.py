@@ -150,3 +150,9 @@ def test_ids_that_pandas_wrote_as_floats(build):
         "TP53",
         "MDM2",
     }
+
+
+@pytest.mark.parametrize("key", ["NA", "-"])
+def test_rows_of_an_alias_table_that_lack_their_key_are_not_one_gene(build, key):
+    ids = f"entrez\tsymbol\tuniprot\n11\tB2\tP00002\n{key}\tA1\tP00001\n{key}\tC3\tP00003\n"
+    assert build(["A1", "B2"], ["P00002", "P00003"], ids)[0] == {"B2", "P00003"}

@@ -16,7 +16,7 @@ from gopredict.ranker.calibration import calibrated
 from gopredict.ranker.features import PROVIDERS, Features
 from gopredict.ranker.fitting import fit
 from gopredict.ranker.forest import forest_of, margins
-from gopredict.ranker.perceptron import gradients, outputs
+from gopredict.ranker.perceptron import gradients, mean_output, outputs
 from gopredict.ranker.prediction import full_log_odds
 from gopredict.ranker.providers.provider import Feature, Provider
 from gopredict.ranker.reasons import reasons_for
@@ -55,6 +55,13 @@ def test_the_networks_gradients_are_those_of_its_loss():
             before = loss()
             values[place] += 1e-7
             assert (loss() - before) / 1e-7 == pytest.approx(slopes[place], abs=1e-4)
+
+
+def test_networks_side_by_side_give_the_mean_of_each_alone():
+    draw, shapes = np.random.default_rng(0), ((4, 5), (5, 3), (3, 1))
+    networks = [Perceptron([Layer(draw.normal(size=s), draw.normal(size=s[1])) for s in shapes]) for _ in range(3)]
+    inputs = draw.normal(size=(20, 4))
+    assert mean_output(networks, inputs.T) == pytest.approx(np.mean([outputs(one, inputs) for one in networks], axis=0))
 
 
 def test_probabilities_are_calibrated_although_wrong_pairs_were_sampled():

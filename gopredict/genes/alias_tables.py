@@ -38,6 +38,8 @@ def _with_table(aliases: Aliases, records: Records) -> Aliases:
     attached = _attach(rows, records.options.get("two_columns", False))
     records.names, records.matched = (rows["group"].nunique(), len(attached)) if aliases.table else (0, 0)
     owners = _own_names(rows[~rows["group"].isin(attached.keys())], records, aliases) | attached
+    # A group whose key is no name, and which joins no gene, stands for none.
+    rows = rows[rows["group"].isin(owners.keys())].copy()
     rows["tier"] = rows["role"].map({role: int(tier) for role, tier in _TIERS.items()})
     # A name that groups with different genes share stays in the table, but as ambiguous.
     named = aliases.extended(

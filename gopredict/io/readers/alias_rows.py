@@ -20,6 +20,8 @@ def read_columns(
     records = table.read("aliases", table.indented({"group": key} | columns), optional=tuple(columns), ragged=True)
     for column in ("group", *columns):
         records.rewrite(column, whole_number)
+    # Such rows would all be one gene.
+    records.drop(records.each("group", PLACEHOLDERS.__contains__, bool), "a placeholder in place of the key")
     if taxon is not None:
         keep_one_species(table, records, "taxon", of_ncbi=of_ncbi)
     return records

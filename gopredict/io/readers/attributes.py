@@ -1,6 +1,7 @@
 """Features that a gene has or lacks: InterProScan TSV, GMT, gene-feature pairs and 0/1 tables."""
 
 import re
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,8 @@ from gopredict.io.readers.table import Table
 from gopredict.io.readers.term_columns import SET_NAME
 from gopredict.model.records import Records
 
-_PRESENT = ("1", "1.0", "1,0", "t", "true", "y", "yes", "x", "+")
-_ABSENT = ("0", "0.0", "0,0", "f", "false", "n", "no", *(cell.lower() for cell in MISSING))
+_PRESENT = ("1", "t", "true", "y", "yes", "x", "+")
+_ABSENT = ("0", "f", "false", "n", "no", *(cell.lower() for cell in MISSING))
 _STRAY = -1
 _FLAGS = dict.fromkeys(_PRESENT, 1.0) | dict.fromkeys(_ABSENT, 0.0) | {"": np.nan}
 _FEATURE_HEADING = r"(domain|feature|attribute|pfam|interpro|prosite|family)s?(id|accession|acc)?"
@@ -58,13 +59,19 @@ def _interproscan(table: Table) -> Records:
     return records
 
 
+def _flag(cell: str) -> float:
+    """Spreadsheets write 1 as 1.00, and NumPy as 1.000e+00."""
+    number = re.fullmatch(r"\+?([01])([.,]0*)?(e[-+]?0+)?", cell := normalize("NFKC", cell).lower())
+    return _FLAGS.get(number[1] if number else cell, _STRAY)
+
+
 def _flag_columns(table: Table) -> list[int]:
     """Columns of mostly flags. A stray cell in one is an error later, not a reason to skip the column."""
     layout, gene = table.layout, gene_column(table)
 
     def holds_flags(cells: list[str]) -> bool:
-        others = [cell for cell in cells if cell not in _FLAGS]
-        few = sum(cell.lower() not in _FLAGS for cell in others) <= len(cells) // 10
+        others = [cell for cell in cells if cell not in _FLAGS and _flag(cell) == _STRAY]
+        few = len(others) <= len(cells) // 10
         return few and not any(map(is_number, others)) and bool(layout.header or cells)
 
     return [column for column in layout.columns if column != gene and holds_flags(layout.cells(column))]
@@ -89,7 +96,7 @@ def _matrix(table: Table) -> Records:
         headings = examples((layout.heading(column) or f"column {column + 1}" for column in skipped), 8)
         table.remarks.append(f"skipped {len(skipped)} columns that are not 0/1: {headings}")
     columns = {str(column): column for column in flags}
-    records = table.read("attributes", {"gene": gene}, columns, code=lambda cell: _FLAGS.get(cell.lower(), _STRAY))
+    records = table.read("attributes", {"gene": gene}, columns, code=_flag)
     values = records.table[list(columns)].to_numpy()
     if (strays := values == _STRAY).any():
         row, place = divmod(int(strays.argmax()), len(flags))

@@ -110,7 +110,9 @@ def _cast(cells: pa.Array) -> pa.Array | None:
 
 def coded(pieces: list[pa.Array]) -> tuple[Array, pa.Array]:
     """A code for each cell of the pieces, and the distinct cells."""
-    encoded = pa.chunked_array(pieces, pieces[0].type).dictionary_encode().combine_chunks()
+    # Arrow 17 cannot combine the chunks of an empty array.
+    cells = pa.chunked_array(pieces)
+    encoded = cells.dictionary_encode().combine_chunks() if len(cells) else pieces[0].dictionary_encode()
     return _narrow(encoded.indices.to_numpy(), len(encoded.dictionary)), encoded.dictionary.cast(pa.large_string())
 
 
