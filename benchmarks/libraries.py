@@ -14,10 +14,10 @@ from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel, times_panel
 from gopredict.evidence.joining import joined
 from gopredict.model.arrays import ratio, scaled
-from gopredict.model.ranker import Forest
 from gopredict.propagation.logistic import logistic_job
 from gopredict.propagation.negatives import negatives
 from gopredict.propagation.term_panel import TermPanel
+from gopredict.ranker.forest import forest_of, margins
 
 # Each undoes one of the things that `launch` does.
 WITHOUT = {
@@ -90,8 +90,10 @@ def forest():
     rows = np.ascontiguousarray(features.reshape(80, -1).T)
     examples = lightgbm.Dataset(rows, rows[:, :20].sum(axis=1) > 0)
     booster = lightgbm.train({"objective": "binary", "num_leaves": 16, "verbose": -1}, examples, 200)
-    ours = Forest.of([booster])
-    times = map(seconds, (lambda: ours.margins(features), lambda: booster.predict(rows, raw_score=True, num_threads=1)))
+    ours = forest_of(booster, [])
+    times = map(
+        seconds, (lambda: margins(ours, features), lambda: booster.predict(rows, raw_score=True, num_threads=1))
+    )
     return "200 trees on 64,000 pairs", "LightGBM", *times
 
 
