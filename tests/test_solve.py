@@ -39,6 +39,22 @@ def test_narrow_iterations_reach_a_tolerance_below_their_own_precision(shared, m
     assert np.abs(found - np.linalg.solve(literal.system(matrix, mu), columns)).max() < 2 * tolerance
 
 
+def test_a_long_ribbon_converges_although_each_step_gains_little():
+    size = 3000
+    order = np.random.default_rng(0).permutation(size)
+    half = from_pairs(np.r_[order[1:], order[2:]], np.r_[order[:-1], order[:-2]], (size, size))
+    matrix, columns = compact((half + half.T) / 2), as_panel(np.arange(size)[:, None] == 9 * np.arange(32), float)
+    graph = Graph.of(Networks(list(map(str, range(size))), Aliases(), ["ribbon"], matrix))
+    found = Propagator(graph, None, gp.SolveSettings(0.001)).solve(columns)[0]
+    exact = np.linalg.solve(literal.system(matrix.toarray().astype(float), 0.001), columns)
+    assert np.abs(found - exact).max() < 1e-5
+
+
+def test_a_tolerance_below_rounding_is_not_blamed_on_the_iterations(cli, files):
+    said = cli(f"solve {files.composite} {files.bias} --tolerance 1e-25 -o scores.h5", fails=True).stderr
+    assert "Raise --tolerance or --mu" in said
+
+
 def test_more_genes_than_sixteen_bits_can_number():
     size, draw = 70_000, np.random.default_rng(0)
     half = from_pairs(np.arange(1, size), draw.integers(np.arange(1, size)), (size, size))

@@ -19,10 +19,11 @@ def largest(residuals: Array) -> Array:
 def account(worst: Array, squares: Array, iterations: Array, flops: float, settings: SolveSettings) -> Effort:
     """From each column's largest and summed squared true residual. Failure to converge is an error."""
     if not (worst <= settings.tolerance).all():
+        cut_short = (iterations >= settings.max_iterations).any()
         raise UserError(
             f"the {settings.solver} solver did not converge: after {iterations.max()} iterations a residual is "
-            f"{worst.max():.2g}, above the tolerance {settings.tolerance:g}. "
-            "Raise `max_iterations=`, `tolerance=` or `mu=`"
+            f"{worst.max():.3g}, above the tolerance {settings.tolerance:g}. "
+            f"Raise {'`max_iterations=`, ' * bool(cut_short)}`tolerance=` or `mu=`"
         )
     norm = float(np.sqrt(squares.sum(dtype=np.float64)))
     return Effort(int(iterations.sum()), int(iterations.max()), float(flops), norm, float(worst.max()))

@@ -17,7 +17,9 @@ from gopredict.propagation.solvers.graph import LOWER, UPPER, support
 from gopredict.propagation.solvers.operator import Operator
 from gopredict.settings import SolveSettings
 
-_RESTARTS = 8
+_RESTARTS = 12
+# In float32, a residual that seems to shrink by more than this does not.
+_MOST_GAIN = 1e-7
 _VECTOR_FLOPS = 18
 
 
@@ -30,7 +32,9 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
     iterations, products = np.zeros(WIDTH, int), np.zeros(WIDTH)
     unsolved: Array = np.ones(WIDTH, bool)
     for restart in range(_RESTARTS):
-        correction, started = _iterate(operator.narrowed, remainder, unsolved, iterations, settings)
+        # The iterations see an estimate of the residual. Where that has proved too low, they aim lower.
+        goal = settings.tolerance / 2**restart
+        correction, started = _iterate(operator.narrowed, remainder, unsolved, iterations, goal, settings)
         if not restart:
             solution = correction if correction.dtype == targets.dtype else as_panel(correction, targets.dtype)
         else:
@@ -45,7 +49,7 @@ def pcg(operator: Operator, targets: Array, settings: SolveSettings) -> tuple[Ar
 
 
 def _iterate(
-    operator: Operator, targets: Array, unsolved: Array, iterations: Array, settings: SolveSettings
+    operator: Operator, targets: Array, unsolved: Array, iterations: Array, goal: float, settings: SolveSettings
 ) -> tuple[Array, Array]:
     """The solution for the unsolved columns, and a mask of those that needed any. Adds to `iterations`."""
     dtype, diagonals = operator.diagonal.dtype, (operator.diagonal, operator.pivots)
@@ -62,13 +66,14 @@ def _iterate(
     _sweep_forward(*operator.matrix, *diagonals, direction, backward, forward, sums)
     residual_norm_sq, worst = step(-1.0 * unsolved)
     active = started = unsolved & (worst > 0)
+    goals = np.maximum(goal, _MOST_GAIN * worst)
     beta: Array = np.zeros(WIDTH)
     while (active := active & (iterations < settings.max_iterations)).any():
         _sweep_backward(*operator.matrix, operator.pivots, beta.astype(dtype)[None], residual, direction, backward)
         _sweep_forward(*operator.matrix, *diagonals, direction, backward, forward, sums)
         previous, (residual_norm_sq, worst) = residual_norm_sq, step(active * ratio(residual_norm_sq, sums[0]))
         iterations += active
-        active &= worst > settings.tolerance
+        active &= (worst > goals) & (residual_norm_sq > np.finfo(dtype).tiny)
         beta = active * ratio(residual_norm_sq, previous)
     return solution, started
 
