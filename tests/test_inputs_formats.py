@@ -262,6 +262,7 @@ def test_relations_and_isoforms(source):
     [
         ("is_a:\tXO:2", True),
         ("is_a: XO:2! whole", True),
+        ("is_a : XO:2 ! not a {gci_relation}", True),
         ("relationship: BFO:0000050 XO:2", True),
         ('relationship: part_of  XO:2 {source="x"}', True),
         ('relationship: part_of XO:2 {gci_relation="part_of", gci_filler="NCBITaxon:7955"}', False),

@@ -152,7 +152,7 @@ def test_ids_that_pandas_wrote_as_floats(build):
     }
 
 
-@pytest.mark.parametrize("key", ["NA", "-"])
-def test_rows_of_an_alias_table_that_lack_their_key_are_not_one_gene(build, key):
+@pytest.mark.parametrize("key", ["NA", "-", ""])
+def test_each_row_of_an_alias_table_that_lacks_its_key_is_a_gene_of_its_own(build, key):
     ids = f"entrez\tsymbol\tuniprot\n11\tB2\tP00002\n{key}\tA1\tP00001\n{key}\tC3\tP00003\n"
-    assert build(["A1", "B2"], ["P00002", "P00003"], ids)[0] == {"B2", "P00003"}
+    assert build(["A1", "B2"], ["P00001", "P00002", "P00003"], ids)[0] == {"A1", "B2", "C3"}

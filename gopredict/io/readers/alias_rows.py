@@ -11,17 +11,25 @@ from gopredict.model.aliases import bare_names
 from gopredict.model.namespaces import PROBE
 from gopredict.model.records import Records
 
+# Starts the group of a row that lacks its key. No cell starts so.
+_KEYLESS = " line "
+
 
 def read_columns(
-    table: Table, key: int, roles: dict[int, str], taxon: int | None = None, of_ncbi: bool = False
+    table: Table, key: int, roles: dict[int, str], taxon: int | None = None, of_ncbi: bool = False, gaps: bool = False
 ) -> Records:
-    """With each column under its number. Those of a fixed format are counted from its first."""
+    """With each column under its number. Those of a fixed format are counted from its first.
+
+    With `gaps`, a row may lack its key, as BioMart's and R's do, and is then a group of its own.
+    """
     columns = {str(column): column for column in roles} | ({} if taxon is None else {"taxon": taxon})
-    records = table.read("aliases", table.indented({"group": key} | columns), optional=tuple(columns), ragged=True)
+    optional = (*columns, "group") if gaps else tuple(columns)
+    records = table.read("aliases", table.indented({"group": key} | columns), optional=optional, ragged=True)
     for column in ("group", *columns):
         records.rewrite(column, whole_number)
-    # Such rows would all be one gene.
-    records.drop(records.each("group", PLACEHOLDERS.__contains__, bool), "a placeholder in place of the key")
+    if gaps and (keyless := records.each("group", PLACEHOLDERS.__contains__, bool)).any():
+        groups = records.table["group"].astype(object).mask(keyless, _KEYLESS + records.table.index.astype(str))
+        records.table = records.table.assign(group=groups.astype("category"))
     if taxon is not None:
         keep_one_species(table, records, "taxon", of_ncbi=of_ncbi)
     return records
@@ -51,7 +59,7 @@ def names_in(frame: pd.DataFrame, column: str, role: object, database: str = "")
 
 def with_keys(records: Records, parts: list[pd.DataFrame], database: str = "") -> Records:
     groups = records.table[["group"]].drop_duplicates()
-    spelled = groups["group"].tolist()
+    spelled = ["" if group.startswith(_KEYLESS) else group for group in groups["group"].tolist()]
     groups = groups.assign(key=pd.Categorical(spelled), bare=pd.Categorical(bare_names(spelled)))
     unwrapped = groups[groups["bare"].astype(object) != groups["key"].astype(object)]
     keys = [names_in(groups, "key", "key", database), names_in(unwrapped, "bare", "key", database)]

@@ -64,7 +64,7 @@ def _free_form(table: Table) -> Records:
     roles = notes | {column: role(column) for column in columns}
     if roles[columns[0]] != "symbol":
         del roles[columns[0]]
-    records = read_columns(table, columns[0], roles, taxon=taxon[0] if taxon else None)
+    records = read_columns(table, columns[0], roles, taxon=taxon[0] if taxon else None, gaps=True)
     for column in roles.keys() - notes.keys():
         records.rewrite(str(column), partial(_as_list, layout.plain_headings[column]))
     if symbols and symbols[0] in roles and layout.plain_headings[symbols[0]] == "genenames":

@@ -62,7 +62,8 @@ def _free_form(table: Table) -> list[Records]:
     columns = table.chosen_columns() or _likely_columns(table)
     if len(columns) not in (2, 3):
         raise table.source.error(
-            f"an edge list needs two gene columns and may have a weight; the file has {table.describe_columns()}"
+            "an edge list needs two gene columns and may have a weight, and it is unclear which they are: "
+            f"choose with FILE:columns=A,B[,WEIGHT] from {table.describe_columns()}"
         )
     records = table.read("edges", dict(zip("ab", columns)), dict(zip(["weight"], columns[2:])))
     for end in "ab":

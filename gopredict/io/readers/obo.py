@@ -69,7 +69,7 @@ class _Terms:
             terms, texts = self.lines[tag]
             found = pc.extract_regex(texts, pattern)
             # With these qualifiers, a link holds only in some species or stage.
-            holds = pc.and_not(found.is_valid(), pc.match_substring(texts, "gci_"))
+            holds = pc.and_not(found.is_valid(), pc.match_substring_regex(texts, r"^[^!]*\{.*gci_"))
             children += terms[np.asarray(holds)].tolist()
             parents += _strings(found.field("id").filter(holds))
         return children, parents
@@ -143,7 +143,8 @@ def _needed_lines(chunk: tuple[int, str]) -> tuple[int, Array, pa.Array]:
     lines = pc.utf8_ltrim_whitespace(pc.split_pattern(pa.array(chunk[1:], pa.string()), "\n").values)
     halves = pc.split_pattern(lines, ":", max_splits=1)
     starts, stops = halves.offsets.to_numpy()[:-1], halves.offsets.to_numpy()[1:]
-    tags = np.where(stops - starts == 2, pc.index_in(halves.values.take(starts), pa.array(_TAGS)).fill_null(-1), -1)
+    spelled = pc.ascii_rtrim_whitespace(halves.values.take(starts))
+    tags = np.where(stops - starts == 2, pc.index_in(spelled, pa.array(_TAGS)).fill_null(-1), -1)
     opening = np.flatnonzero(pc.starts_with(lines, "["))
     for number, pattern in ((_OTHER_STANZA, r"^\[\w+\]"), (_TERM, r"^\[Term\]")):
         tags[opening[np.asarray(pc.match_substring_regex(lines.take(opening), pattern))]] = number
