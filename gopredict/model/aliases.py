@@ -102,9 +102,11 @@ class Aliases:
 
     def with_notes(self, notes: Iterable[Note]) -> "Aliases":
         best = merged([*self.each_note(), *notes])
-        return replace(
+        noted = replace(
             self, notes="\n".join("\t".join((gene, *best[gene])) for gene in sorted(best) if any(best[gene]))
         )
+        vars(noted).update(exact=self.exact)
+        return noted
 
     def extended_by_names(self, genes: Iterable[str]) -> "Aliases":
         """With the genes that no table names, each as itself."""
