@@ -98,6 +98,14 @@ def imports():
     import click, h5py, numba, pandas, scipy.sparse, threadpoolctl  # noqa: E401, F401, I001  # fmt: skip
 
 
+def imports_and_reading(path):
+    """What scoring a table cannot do without: our libraries, and Arrow's own threaded reader."""
+    imports()
+    from pyarrow import csv
+
+    csv.read_csv(path, parse_options=csv.ParseOptions(delimiter="\t"))
+
+
 def cafaeval(obo, predictions, truth, ia):
     from cafaeval.evaluation import cafa_eval
 

@@ -18,9 +18,12 @@ def measure(bench):
     obo, predictions, truth, ia = write_inputs(bench)
     command = ["evaluate", predictions, "--obo", obo, "--truth", truth, "--ia", ia]
     found = {
-        "gopredict --cafa": gopredict(*command, "--cafa", "-o", bench.folder / "cafa", repeats=3),
+        "gopredict --cafa": gopredict(*command, "--cafa", "-o", bench.folder / "cafa", repeats=5),
         "gopredict, exact thresholds": gopredict(
             *command, "--metrics", "cafa", "-o", bench.folder / "exact", repeats=3
+        ),
+        "only the imports, and Arrow reading the file": baseline(
+            "imports_and_reading", predictions / "ours.tsv", repeats=5
         ),
         "cafaeval 1.3.0": baseline("cafaeval", obo, predictions, truth, ia),
     }
