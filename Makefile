@@ -1,6 +1,6 @@
 # `make demo` is also a model for your own experiments: one rule a stage, with real file dependencies.
 
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 GOPREDICT = $(VENV)/bin/gopredict
 SAMPLES = data-samples

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 class GenomeRun:
     hits: Hits
     scores: GenomeScores
-    results: "Results | None" = None
+    results: Results | None = None
 
 
 def run_genome(

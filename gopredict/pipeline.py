@@ -62,8 +62,8 @@ class Run:
     bias: Bias
     composite: Composite
     scores: Scores
-    tuning: "Tuning | None" = None
-    results: "Results | None" = None
+    tuning: Tuning | None = None
+    results: Results | None = None
 
 
 def run(

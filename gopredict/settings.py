@@ -190,7 +190,7 @@ class Method(Settings):
         """The values of all its parts, by the names of their options."""
         return vars(self.bias) | vars(self.solve) | vars(self.learning) | {"weighting": self.weighting}
 
-    def changed(self, values: Mapping[str, Any]) -> "Method":
+    def changed(self, values: Mapping[str, Any]) -> Method:
         """With other values for any of its `parameters`. Other names are passed over."""
         parts: dict[str, Any] = {"bias": self.bias, "solve": self.solve, "learning": self.learning}
         parts = {

@@ -15,6 +15,7 @@ from worlds import contents, table
 
 import gopredict as gp
 from gopredict.cli import COMMANDS, main
+from gopredict.cli.declare import parameters
 from gopredict.evidence.kinds import SOURCE_KINDS
 from gopredict.io.readers.specs import InputFile
 
@@ -122,7 +123,7 @@ def test_the_command_line_holds_no_numerics_and_the_library_no_flags():
 def test_every_option_reaches_its_command_with_the_declared_type(name):
     command = main.get_command(None, name)
     wanted = {}
-    for parameter, kind in command.callback.__annotations__.items():
+    for parameter, kind in parameters(command.callback).items():
         bundle = is_dataclass(kind) and kind is not InputFile
         wanted |= {spec.name: spec.type for spec in fields(kind)} if bundle else {parameter: kind}
     # The declaration itself sees to these.

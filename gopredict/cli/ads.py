@@ -32,9 +32,9 @@ from gopredict.settings import AdsSettings
     o.output("Folder for scores.tsv, summary.tsv and the plots."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     typed: dict[str, Any],
     train: o.File,
     settings: AdsSettings,

@@ -8,9 +8,9 @@ from gopredict.settings import NetworkSettings
     "build-networks", o.train, o.sources, o.proteins, o.identity, o.cluster, o.output("The networks, networks.h5.")
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     train: o.File | None,
     sources: o.Files,
     proteins: o.ProteinFiles,

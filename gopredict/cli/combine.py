@@ -13,9 +13,9 @@ from gopredict.cli.declare import declare
     o.output("The composite, composite.h5. Its weights go beside it, to composite.weights.tsv."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     typed: dict[str, Any],
     networks: o.Files,
     bias_file: o.File,

@@ -33,9 +33,9 @@ from gopredict.settings import METHODS, STUDIES, EvaluationSettings, TermChoice
     o.output("Folder for summary.tsv, by_size.tsv, per_term.tsv and the plots."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     networks: o.Files,
     train: o.File,
     truth: o.File | None,

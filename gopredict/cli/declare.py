@@ -8,6 +8,7 @@ that the user set.
 import logging
 import os
 import re
+from annotationlib import Format, get_annotations
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import wraps
@@ -61,6 +62,13 @@ class _Lines(logging.Handler):
         )
 
 
+def parameters(function: Function) -> dict[str, Any]:
+    """With their types, some of which only the type checker imports."""
+    return {
+        name: kind for name, kind in get_annotations(function, format=Format.FORWARDREF).items() if name != "return"
+    }
+
+
 def _call(function: Function, given: dict[str, Any], context: click.Context) -> None:
     from gopredict.cli.reading import Reader
     from gopredict.compute.executor import executor_for
@@ -96,13 +104,7 @@ def _call(function: Function, given: dict[str, Any], context: click.Context) -> 
         given |= _from_manifests(listed, given, context.info_name == "reference")
         given |= {"read": read, "write": write, "executor": executor, "typed": typed, "sources": sources}
         try:
-            function(
-                **{
-                    name: _argument(name, kind, given)
-                    for name, kind in function.__annotations__.items()
-                    if name != "return"
-                }
-            )
+            function(**{name: _argument(name, kind, given) for name, kind in parameters(function).items()})
         except NamesDoNotFit as error:
             if len(history.inputs) > 1 and all("provenance" in entry for entry in history.inputs):
                 raise UserError(

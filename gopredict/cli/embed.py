@@ -19,9 +19,9 @@ from gopredict.settings import EmbeddingSettings
     o.output("The vectors, embeddings.h5."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     sequences: o.File,
     settings: EmbeddingSettings,
     shard: o.Shard,

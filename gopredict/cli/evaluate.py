@@ -47,9 +47,9 @@ from gopredict.settings import CafaSettings, EvaluationSettings
     o.output("Folder for summary.tsv, per_term.tsv and ia.tsv."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     typed: dict[str, Any],
     predictions: o.Files,
     truth: o.File | None,

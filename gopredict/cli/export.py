@@ -24,8 +24,8 @@ from gopredict.settings import ExportSettings
     o.standard_output,
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
+    read: o.Reader,
+    write: o.Outputs,
     scores: o.File,
     settings: ExportSettings,
     only: o.Candidates,

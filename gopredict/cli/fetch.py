@@ -23,7 +23,7 @@ from gopredict.errors import UserError
     o.output("Folder for the files and manifest.tsv.", required=False),
 )
 def command(
-    write: "o.Outputs",
+    write: o.Outputs,
     organism: tuple[str, ...],
     release: int | None,
     update: bool,

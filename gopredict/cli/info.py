@@ -6,7 +6,7 @@ from gopredict.cli.declare import declare
 
 
 @declare("info", o.artifact("artifact"), o.flag("--json as_json", "All the provenance, as JSON."))
-def command(write: "o.Outputs", artifact: o.File, as_json: bool) -> None:
+def command(write: o.Outputs, artifact: o.File, as_json: bool) -> None:
     """Show what an artifact holds and where it came from.
 
     \b

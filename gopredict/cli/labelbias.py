@@ -15,8 +15,8 @@ from gopredict.settings import BiasSettings, TermChoice
     o.output("The label biases, bias.h5."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
+    read: o.Reader,
+    write: o.Outputs,
     train: o.File,
     choice: TermChoice,
     settings: BiasSettings,

@@ -6,7 +6,7 @@ from gopredict.cli.declare import declare
 
 
 @declare("merge", o.artifact("parts", nargs=-1, required=True), o.output("What a single run would have written."))
-def command(read: "o.Reader", write: "o.Outputs", parts: o.Files, output: str) -> None:
+def command(read: o.Reader, write: o.Outputs, parts: o.Files, output: str) -> None:
     """Join the parts that --shard wrote, or networks that separate jobs built.
 
     PARTS are files, or folders of them. Missing parts, and parts made from other inputs, are named.

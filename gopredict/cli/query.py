@@ -37,9 +37,9 @@ from gopredict.settings import SolveSettings, TermChoice
     o.standard_output,
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     typed: dict[str, Any],
     files: o.Files,
     gene: Sequence[str],

@@ -1,7 +1,5 @@
 """Options that name files, read into the library's values."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -26,9 +26,9 @@ from gopredict.settings import REFERENCE_CODES, SearchSettings
     o.output("The reference, reference.h5."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     embeddings: o.Files,
     ranker: bool,
     settings: SearchSettings,

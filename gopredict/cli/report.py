@@ -25,9 +25,9 @@ from gopredict.cli.declare import declare
     o.output("The page, report.html."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     scores: o.File,
     files: o.Companions,
     results: Sequence[str],

@@ -18,9 +18,9 @@ from gopredict.settings import LearningSettings
     o.output("The probabilities, as scores."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     scores: o.File,
     files: o.Companions,
     settings: LearningSettings,

@@ -55,9 +55,9 @@ _FOR_A_NEW_GENOME = {
     o.output("Folder for every stage's output."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     typed: dict[str, Any],
     files: o.LabelFiles,
     sources: o.Files,

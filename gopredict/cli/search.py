@@ -19,9 +19,9 @@ from gopredict.settings import SearchSettings
     o.output("The hits, hits.h5."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     sequences: o.File,
     reference: o.File | None,
     train: o.File | None,

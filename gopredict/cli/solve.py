@@ -14,9 +14,9 @@ from gopredict.settings import SolveSettings
     o.output("The scores, scores.h5."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     composite: o.File,
     bias_file: o.File,
     settings: SolveSettings,

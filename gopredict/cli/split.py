@@ -18,8 +18,8 @@ from gopredict.settings import SPLITS, SplitSettings
     o.output("Folder for train.h5 and truth.h5, or for a subfolder of each fold."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
+    read: o.Reader,
+    write: o.Outputs,
     typed: dict[str, Any],
     train: o.File,
     setting: str | None,

@@ -20,9 +20,9 @@ from gopredict.cli.declare import declare
     o.output("The ranker, for --model."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     releases: Sequence[o.Files],
     seed: int,
     output: str,

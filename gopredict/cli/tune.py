@@ -32,9 +32,9 @@ from gopredict.settings import SplitSettings, TermChoice, TuningSettings
     o.output("Folder for grid.tsv, best.tsv, winners.tsv and grid.png."),
 )
 def command(
-    read: "o.Reader",
-    write: "o.Outputs",
-    executor: "o.Executor",
+    read: o.Reader,
+    write: o.Outputs,
+    executor: o.Executor,
     typed: dict[str, Any],
     networks: o.Files,
     train: o.File,

@@ -39,7 +39,7 @@ class Parsed(click.ParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
             return self.parse(value) if isinstance(value, str) else value
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             self.fail(f"{value!r} is not {self.expected}", param, ctx)
 
 

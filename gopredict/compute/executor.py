@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import length_hint
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
@@ -19,7 +19,6 @@ from gopredict.compute.budget import granted_memory, granted_threads, require_me
 from gopredict.settings import POSITIVE
 
 log = logging.getLogger(__name__)
-Result = TypeVar("Result")
 Submit = Callable[[Any], Any]
 _SECONDS_BETWEEN_LOG_LINES = 30
 
@@ -41,7 +40,7 @@ class Executor:
         POSITIVE.require(self.memory, "memory", float)
 
     @property
-    def local(self) -> "Executor":
+    def local(self) -> Executor:
         """The same budget on this machine, for work that is too short to send anywhere."""
         return Executor(self.threads, self.memory)
 
@@ -50,18 +49,20 @@ class Executor:
         """For a unit of `in_turn`."""
         return self.threads
 
-    def in_turn(self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "") -> Iterator[Result]:
+    def in_turn[Result](self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "") -> Iterator[Result]:
         """For units that have threads of their own. They run in the caller's thread, where a signal can stop them."""
         return with_progress(map(work, units), length_hint(units), label)
 
-    def map(
+    def map[Result](
         self, work: Callable[[Any], Result], units: Iterable[Any], label: str = "", unit_bytes: int = 0
     ) -> Iterator[Result]:
         """Results in the order of the units. Only a few are ahead of the consumer, which bounds memory."""
         require_memory(unit_bytes, self.memory // 2, f"one unit of {label or 'work'}")
         return with_progress(self._in_order(work, units, unit_bytes), length_hint(units), label)
 
-    def _in_order(self, work: Callable[[Any], Result], units: Iterable[Any], unit_bytes: int) -> Iterator[Result]:
+    def _in_order[Result](
+        self, work: Callable[[Any], Result], units: Iterable[Any], unit_bytes: int
+    ) -> Iterator[Result]:
         with self._workers(work, unit_bytes) as (submit, ahead):
             pending: deque[Any] = deque()
             try:
@@ -99,7 +100,7 @@ def executor_for(threads: int | None, memory: int | None, scheduler: str | None)
     return resolve_name("gopredict.compute.remote:DaskExecutor")(*budget, scheduler) if scheduler else Executor(*budget)
 
 
-def with_progress(results: Iterator[Result], total: int, label: str, unit: str = "units") -> Iterator[Result]:
+def with_progress[Result](results: Iterator[Result], total: int, label: str, unit: str = "units") -> Iterator[Result]:
     if label and log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
         from tqdm import tqdm
 

@@ -44,7 +44,7 @@ class PredictionTable:
     @classmethod
     def of(
         cls, records: Records, ontology: Ontology, aliases: Aliases, asked: list[str], any_terms: bool
-    ) -> "PredictionTable":
+    ) -> PredictionTable:
         """With `any_terms`, most rows may be of terms outside the ontology, as cafaeval allows."""
         records = records.copy()
         names = gene_names(records, ["gene"], aliases)
@@ -60,14 +60,14 @@ class PredictionTable:
         )
         return cls(genes, gene, term, records.table["score"].to_numpy(float), known, model)
 
-    def by_model(self, name: str) -> Iterator[tuple[str, "PredictionTable"]]:
+    def by_model(self, name: str) -> Iterator[tuple[str, PredictionTable]]:
         """A CAFA submission may hold several models, each an entry of its own."""
         if self.model is None:
             yield name, self
         for model in np.unique(self.model if self.model is not None else []):
             yield f"{name} model {model}", self.of_rows(self.model == model)
 
-    def of_rows(self, rows: Array) -> "PredictionTable":
+    def of_rows(self, rows: Array) -> PredictionTable:
         return PredictionTable(self.genes, self.gene[rows], self.term[rows], self.score[rows])
 
     def sparse(self, questions: GroundTruth, cafa: CafaSettings | None) -> Sparse:

@@ -44,7 +44,7 @@ class GroundTruth:
         """The terms that some gene gained."""
         return np.flatnonzero(column_sizes(self.true))
 
-    def of_genes(self, rows: Array) -> "GroundTruth":
+    def of_genes(self, rows: Array) -> GroundTruth:
         matrices = {name: getattr(self, name)[rows] for name in ("true", "direct", "known")}
         return replace(self, genes=pick(self.genes, rows), **matrices)
 

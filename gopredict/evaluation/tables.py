@@ -37,7 +37,7 @@ class Tables:
     def gained_terms(self) -> pd.DataFrame:
         return self.per_term[self.per_term["true_genes"] > 0]
 
-    def labelled(self, name: str, aspect: str, train: Annotations | None) -> "Tables":
+    def labelled(self, name: str, aspect: str, train: Annotations | None) -> Tables:
         per_term = self.per_term.copy()
         if train is not None:
             per_term.insert(2, "known_genes", train.term_sizes[per_term.index])

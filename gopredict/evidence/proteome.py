@@ -187,8 +187,9 @@ def vectors_of(embeddings: Embeddings, aliases: Aliases, genes: list[str]) -> Ar
     owners = owners_of(embeddings.proteins, aliases)
     chosen = owners.representatives(embeddings.proteins.lengths)
     places = positions(genes, pick(owners.genes, chosen))
-    require_shared_names("the embeddings", embeddings.proteins.names, "the proteins", genes, (places >= 0).sum())
-    log.info("%s of the %s proteins have an embedding", f"{(places >= 0).sum():,}", f"{len(genes):,}")
+    found = int((places >= 0).sum())
+    require_shared_names("the embeddings", embeddings.proteins.names, "the proteins", genes, found)
+    log.info("%s of the %s proteins have an embedding", f"{found:,}", f"{len(genes):,}")
     return embeddings.vectors[chosen[places]].astype(np.float32) * (places >= 0)[:, None]
 
 

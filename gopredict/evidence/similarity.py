@@ -46,7 +46,7 @@ class Edges:
     degrees: Array
 
     @classmethod
-    def of(cls, records: Records, size: int, settings: NetworkSettings, a: Array, b: Array) -> "Edges":
+    def of(cls, records: Records, size: int, settings: NetworkSettings, a: Array, b: Array) -> Edges:
         weights = records.table["weight"].to_numpy() if "weight" in records.table else np.ones(len(a), np.float32)
         kept = np.ones(len(a), bool)
         for reason, rows in (
@@ -77,7 +77,7 @@ class Profiles:
     rows: Array
 
     @classmethod
-    def of(cls, records: Records, size: int, settings: NetworkSettings, places: Array) -> "Profiles":
+    def of(cls, records: Records, size: int, settings: NetworkSettings, places: Array) -> Profiles:
         values = records.table.drop(columns="gene").to_numpy(float, copy=True)
         values[np.isinf(values)] = np.nan
         values = values[:, ~np.isnan(values).all(axis=0)]
@@ -109,7 +109,7 @@ class Vectors(Profiles):
     """Embeddings, which come with unit length, so that their products are cosines."""
 
     @classmethod
-    def of(cls, records: Records, size: int, settings: NetworkSettings, places: Array) -> "Vectors":
+    def of(cls, records: Records, size: int, settings: NetworkSettings, places: Array) -> Vectors:
         genes, first = np.unique(places, return_index=True)
         return cls(genes, np.ascontiguousarray(records.table.drop(columns="gene").to_numpy(np.float32)[first]))
 
@@ -127,7 +127,7 @@ class Attributes:
     scales: Array
 
     @classmethod
-    def of(cls, records: Records, size: int, settings: NetworkSettings, places: Array) -> "Attributes":
+    def of(cls, records: Records, size: int, settings: NetworkSettings, places: Array) -> Attributes:
         genes, rows = np.unique(places, return_inverse=True)
         order = {feature: position for position, feature in enumerate(records.distinct("feature"))}
         has = from_pairs(rows, records.each("feature", lambda f: order.get(f, 0), np.int32), (len(genes), len(order)))

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Container, Iterable, Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,10 +12,9 @@ from gopredict.model.namespaces import PROBE, is_unstated
 from gopredict.model.records import Records
 
 log = logging.getLogger(__name__)
-Key = TypeVar("Key")
 
 
-def match(
+def match[Key](
     aliases: Aliases, *candidates: Iterable[tuple[Key, str]], weakest: Tier = Tier.SYNONYM, namespace: str = ""
 ) -> dict[Key, str]:
     """The gene of each key. Each of the candidates pairs keys with names that they go by, the most trusted first.

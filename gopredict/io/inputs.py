@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from gopredict.compute.executor import Executor
 from gopredict.errors import UserError
@@ -17,7 +17,6 @@ from gopredict.io.readers.source import Source
 from gopredict.io.readers.specs import InputFile
 
 log = logging.getLogger(__name__)
-Value = TypeVar("Value")
 _COMPANIONS = {"train": "annotations", "networks": "networks", "composite": "composite"}
 
 
@@ -47,10 +46,10 @@ class Inputs(ExitStack):
         self._note(file, {"name": source.name, "options": source.options, "sha256": checksum})
         return source
 
-    def text(self, reader: Callable[..., Value], file: InputFile, **options: Any) -> Value:
+    def text[Value](self, reader: Callable[..., Value], file: InputFile, **options: Any) -> Value:
         return self.learned(reader(self.source(file), executor=self.executor, **options))
 
-    def optional(self, reader: Callable[..., Value], file: InputFile | None) -> Value | None:
+    def optional[Value](self, reader: Callable[..., Value], file: InputFile | None) -> Value | None:
         return self.text(reader, file) if file else None
 
     def open(self, file: InputFile, *kinds: str) -> Stored:
@@ -63,7 +62,7 @@ class Inputs(ExitStack):
     def load(self, file: InputFile, *kinds: str) -> Any:
         return self.learned(self.open(file, *kinds).value())
 
-    def learned(self, value: Value) -> Value:
+    def learned[Value](self, value: Value) -> Value:
         """The genes and terms of what was read help to read the next file."""
         self.known.learn(value)
         return value

@@ -34,7 +34,7 @@ class Outputs(Staging):
         super().__init__()
         self.history, self.folder = history, Path()
 
-    def into(self, folder: FilePath) -> "Outputs":
+    def into(self, folder: FilePath) -> Outputs:
         """Make the folder this command's: what it wrote there before and does not write now will go."""
         self.folder, self.record = Path(folder), OutputRecord(Path(folder), self.history.command)
         self.check(self.record.path)

@@ -110,7 +110,7 @@ def _refuse_other_kind(target: Path, kind: str) -> None:
     try:
         with open_hdf5(target) as file:
             held = str(file.attrs.get("kind", "another program's data"))
-    except (OSError, KeyError, RuntimeError, ValueError):
+    except OSError, KeyError, RuntimeError, ValueError:
         # A damaged artifact may be made again.
         held = kind or "a damaged artifact"
     if held != kind:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 from gopredict.errors import NamesDoNotFit, examples
 from gopredict.model.gene_notes import Note, merged
-from gopredict.model.lazy import lazy
 from gopredict.model.namespaces import (
     ENTREZ,
     NEVER_GUESSED,
@@ -56,26 +56,26 @@ class Aliases:
     notes: str = ""
 
     @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "Aliases":
+    def of(cls, entries: Iterable[Entry]) -> Aliases:
         return cls().extended(entries)
 
     @classmethod
-    def of_names(cls, genes: Iterable[str]) -> "Aliases":
+    def of_names(cls, genes: Iterable[str]) -> Aliases:
         return cls.of((gene, gene, Tier.NAME) for gene in genes)
 
-    @lazy
+    @cached_property
     def exact(self) -> dict[str, tuple[str, int]]:
         cells = self.table.replace("\n", "\t").split("\t") if self.table else []
         return dict(zip(cells[0::3], zip(cells[1::3], map(int, cells[2::3]))))
 
-    @lazy
+    @cached_property
     def _folded(self) -> dict[str, Hit]:
         # Most names are in upper case already, so only the others can meet another spelling.
         others = [name for name in self.exact if name != name.upper()]
         met = [*others, *self.exact.keys() & map(str.upper, others)]
         return _firmest((name.upper(), *self.exact[name]) for name in met)
 
-    @lazy
+    @cached_property
     def _case_matters(self) -> bool:
         """True for organisms such as fly, where `dl` and `Dl` are different genes."""
         names = [name for name, _, tier in self.entries() if tier in (Tier.NAME, Tier.TABLE_SYMBOL)]
@@ -84,14 +84,14 @@ class Aliases:
     def entries(self) -> Iterator[Entry]:
         return ((name, gene, tier) for name, (gene, tier) in self.exact.items())
 
-    def extended(self, entries: Iterable[Entry]) -> "Aliases":
+    def extended(self, entries: Iterable[Entry]) -> Aliases:
         best = _firmest(entries, self.exact)
         exact = {name: best[name] for name in sorted(best)}
         larger = replace(self, table="\n".join([f"{name}\t{gene}\t{tier}" for name, (gene, tier) in exact.items()]))
         vars(larger).update(exact=exact)
         return larger
 
-    @lazy
+    @cached_property
     def described(self) -> dict[str, tuple[str, str]]:
         """Each gene's type and description."""
         cells = self.notes.replace("\n", "\t").split("\t") if self.notes else []
@@ -100,7 +100,7 @@ class Aliases:
     def each_note(self) -> Iterator[Note]:
         return ((gene, *note) for gene, note in self.described.items())
 
-    def with_notes(self, notes: Iterable[Note]) -> "Aliases":
+    def with_notes(self, notes: Iterable[Note]) -> Aliases:
         best = merged([*self.each_note(), *notes])
         noted = replace(
             self, notes="\n".join("\t".join((gene, *best[gene])) for gene in sorted(best) if any(best[gene]))
@@ -108,12 +108,12 @@ class Aliases:
         vars(noted).update(exact=self.exact)
         return noted
 
-    def extended_by_names(self, genes: Iterable[str]) -> "Aliases":
+    def extended_by_names(self, genes: Iterable[str]) -> Aliases:
         """With the genes that no table names, each as itself."""
         new = "".join(f"\n{gene}\t{gene}\t{Tier.NAME:d}" for gene in genes if gene not in self.exact)
         return replace(self, table=(self.table + new).removeprefix("\n")) if new else self
 
-    @lazy
+    @cached_property
     def _numbers(self) -> dict[str, dict[str, Hit]]:
         """By namespace. That with no name has the numbers whose gene has them in no other."""
         found: dict[str, dict[str, Hit]] = {"": {}}

@@ -1,6 +1,7 @@
 """Genes, their direct annotations, and the label matrices that follow from them."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -10,7 +11,6 @@ from gopredict.model.aliases import Aliases
 from gopredict.model.arrays import Array, Sparse, column_sizes, from_pairs, positions, row_sizes
 from gopredict.model.citations import Citations
 from gopredict.model.evidence import ELECTRONIC, UNSTATED, Evidence
-from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
 from gopredict.model.records import SourceReport
 
@@ -40,50 +40,50 @@ class Annotations:
     @classmethod
     def of_pairs(
         cls, ontology: Ontology, genes: list[str], aliases: Aliases, gene: Array, term: Array, date: int = 0
-    ) -> "Annotations":
+    ) -> Annotations:
         """With no evidence codes, and one date for all."""
         zeros = np.zeros(len(gene), np.int32)
         return cls(ontology, genes, aliases, [UNSTATED], gene, term, zeros, zeros + date, zeros > 0)
 
-    @lazy
+    @cached_property
     def passes_filter(self) -> Array:
         """A mask of the rows that pass the evidence filter."""
         return np.array([self.accepted.accepts(code) for code in self.evidence_codes], bool)[self.evidence]
 
-    @lazy
+    @cached_property
     def direct(self) -> Sparse:
         """Genes x terms, before propagation."""
         return self.matrix(self.passes_filter & ~self.negated)
 
-    @lazy
+    @cached_property
     def labels(self) -> Sparse:
         """Genes x terms, propagated, without roots."""
         return self.ontology.propagate(self.direct)
 
-    @lazy
+    @cached_property
     def leaves(self) -> Sparse:
         return self.ontology.leaves(self.labels)
 
-    @lazy
+    @cached_property
     def electronic(self) -> Sparse:
         """Genes x terms, propagated, from IEA rows."""
         return self.ontology.propagate(self.matrix(self.with_evidence(ELECTRONIC) & ~self.negated))
 
-    @lazy
+    @cached_property
     def latest_date(self) -> int:
         """When the file was made, going by all its rows; 0 if they have no dates."""
         return dates.latest(self.date)
 
-    @lazy
+    @cached_property
     def latest_label_date(self) -> int:
         return dates.latest(self.date[self.passes_filter & (self.date <= self.latest_date)])
 
-    @lazy
+    @cached_property
     def has_history(self) -> bool:
         """Whether the labels' dates spread over years, as those of curation do."""
         return len(np.unique(np.minimum(self.date[self.passes_filter], self.latest_label_date) // 10000)) > 3
 
-    @lazy
+    @cached_property
     def cited(self) -> str:
         """A checksum of what the rows cite, by which networks that were built from that know their annotations."""
         rows = self.citations.row
@@ -102,14 +102,14 @@ class Annotations:
     def annotated(self) -> Array:
         return row_sizes(self.labels) > 0
 
-    @lazy
+    @cached_property
     def term_sizes(self) -> Array:
         return column_sizes(self.labels)
 
     def matrix(self, rows: Array) -> Sparse:
         return from_pairs(self.gene[rows], self.term[rows], (len(self.genes), len(self.ontology)))
 
-    def over(self, genes: list[str], also: Array | None = None) -> "Annotations":
+    def over(self, genes: list[str], also: Array | None = None) -> Annotations:
         """The same rows over another list of genes, and only their terms, those in `also`, and the ancestors."""
         places = positions(self.genes, genes)[self.gene]
         kept = self.keeping(places >= 0)
@@ -119,7 +119,7 @@ class Annotations:
         term = np.searchsorted(used, kept.term).astype(np.int32)
         return replace(kept, ontology=self.ontology.subset(used), genes=genes, gene=places[places >= 0], term=term)
 
-    def keeping(self, rows: Array) -> "Annotations":
+    def keeping(self, rows: Array) -> Annotations:
         """The same genes, with only the masked rows."""
         columns = ("gene", "term", "evidence", "date", "negated")
         kept = {column: getattr(self, column)[rows] for column in columns}

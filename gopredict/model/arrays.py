@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-Array: TypeAlias = NDArray[Any]
-Sparse: TypeAlias = csr_array
+type Array = NDArray[Any]
+type Sparse = csr_array
 
 
 def compact(matrix: Any) -> Sparse:

@@ -1,6 +1,7 @@
 """Label biases in factored form: the training labels, and the rules that turn them into priors."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
@@ -19,7 +20,6 @@ from gopredict.model.arrays import (
     row_sizes,
     selection,
 )
-from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
 from gopredict.settings import BiasSettings
 
@@ -49,26 +49,26 @@ class Labels:
 
     _BY_PREDICTED_TERM: ClassVar[tuple[str, ...]] = ("denied", "electronic")
 
-    @lazy
+    @cached_property
     def term_ids(self) -> list[str]:
         return pick(self.ontology.ids, self.terms)
 
-    @lazy
+    @cached_property
     def gene_notes(self) -> list[list[str]]:
         """The genes' types, and their descriptions."""
         notes = [self.aliases.described.get(gene, ("", "")) for gene in self.genes]
         return [[note[part] for note in notes] for part in (0, 1)]
 
-    @lazy
+    @cached_property
     def positives(self) -> Sparse:
         """Predicted terms x genes."""
         return self.members[self.terms]
 
-    @lazy
+    @cached_property
     def members_by_gene(self) -> Sparse:
         return self.members.T.tocsr()
 
-    @lazy
+    @cached_property
     def annotated(self) -> Array:
         """The genes whose labels say something. A few gene sets in a whole genome are a selection, not a sample: that
         the file leaves a gene out says that it does not belong, and not that nobody has looked."""
@@ -79,11 +79,11 @@ class Labels:
         # If they all have one term, only the others can be its negatives.
         return labelled | (self.sizes.max() == labelled.sum())
 
-    @lazy
+    @cached_property
     def leaf_means(self) -> Sparse:
         return row_means(self.leaves)
 
-    @lazy
+    @cached_property
     def sizes(self) -> Array:
         return row_sizes(self.members)
 

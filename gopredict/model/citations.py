@@ -20,10 +20,10 @@ class Citations:
     name: Array = field(default_factory=_none)
     date: Array = field(default_factory=_none)
 
-    def keeping(self, kept: Array) -> "Citations":
+    def keeping(self, kept: Array) -> Citations:
         return replace(self, row=self.row[kept], name=self.name[kept], date=self.date[kept])
 
-    def of_rows(self, rows: Array) -> "Citations":
+    def of_rows(self, rows: Array) -> Citations:
         """Those of the masked annotation rows, which are numbered anew."""
         own = self.keeping(rows[self.row])
         return replace(own, row=(np.cumsum(rows, dtype=np.int32) - 1)[own.row])

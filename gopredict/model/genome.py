@@ -1,6 +1,7 @@
 """A genome with no annotations of its own: the ranker that serves it, and its scores."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,7 +17,6 @@ from gopredict.model.arrays import (
     places_in,
     without,
 )
-from gopredict.model.lazy import lazy
 from gopredict.model.ranker import Cutoff
 from gopredict.model.scores import Scores
 
@@ -31,7 +31,7 @@ class SparseRows:
     def shape(self) -> tuple[int, int]:
         return self.matrix.shape[::-1]
 
-    @lazy
+    @cached_property
     def by_term(self) -> Sparse:
         return compact(self.matrix.T)
 
@@ -82,10 +82,10 @@ class GenomeScores(Scores):
     symbols: list[str]
     cutoffs: list[Cutoff] = field(default_factory=list)
 
-    def collected(self) -> "GenomeScores":
+    def collected(self) -> GenomeScores:
         return self
 
-    @lazy
+    @cached_property
     def called(self) -> Array:
         """A mask of the entries that are annotations: those at the cut-off or above that have evidence of their own,
         and their ancestors."""
@@ -99,7 +99,7 @@ class GenomeScores(Scores):
         own, terms = entries & ((self.grounds.homologue >= 0) | (self.grounds.witness >= 0)), self.labels.terms
         return self.mask_of(pattern(self.pairs(own) @ self.labels.ontology.lineage[terms][:, terms]))
 
-    def with_evidence(self) -> "GenomeScores":
+    def with_evidence(self) -> GenomeScores:
         """The same entries, with 0 where only the term's frequency speaks for a pair."""
         matrix = self.scores.matrix
         kept = csr_array((matrix.data * self.supported(), matrix.indices, matrix.indptr), shape=matrix.shape)

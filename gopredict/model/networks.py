@@ -55,7 +55,7 @@ class Networks:
         parts = self.stack.data[entries], self.stack.indices[entries], indptr - indptr[0]
         return csr_array(parts, shape=(size, size))
 
-    def without(self, name: str) -> "Networks":
+    def without(self, name: str) -> Networks:
         if name not in self.names:
             return self
         kept = [position for position, own in enumerate(self.names) if own != name]

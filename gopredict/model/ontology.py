@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -22,7 +23,6 @@ from gopredict.model.arrays import (
     selection,
     without,
 )
-from gopredict.model.lazy import lazy
 
 GO_ASPECTS = {"biological_process": "BP", "molecular_function": "MF", "cellular_component": "CC"}
 GO_ROOTS = {"GO:0008150", "GO:0003674", "GO:0005575"}
@@ -56,7 +56,7 @@ class Ontology:
         terms: dict[str, tuple[str, str]],
         links: Iterable[tuple[str, str]] = (),
         release: str = "",
-    ) -> "Ontology":
+    ) -> Ontology:
         """From {id: (name, aspect)} and (child, parent) links, of which those between terms of one aspect count."""
         ids = sorted(terms)
         names, stated = map(list, zip(*map(terms.__getitem__, ids))) if ids else ([], [])
@@ -88,7 +88,7 @@ class Ontology:
             waiting[below] -= links
             level = below[waiting[below] == 0]
 
-    @lazy
+    @cached_property
     def lineage(self) -> Sparse:
         """Row t marks t and all its ancestors, roots included."""
         return self.trace_lineage(lambda inherited: None)
@@ -116,7 +116,7 @@ class Ontology:
             done += len(level)
         return pattern(known()[rows])
 
-    @lazy
+    @cached_property
     def ancestors(self) -> Sparse:
         """The lineage without the roots, which carry no information."""
         return in_columns(self.lineage, ~self.roots)
@@ -141,7 +141,7 @@ class Ontology:
             raise UserError(f"no aspect {unknown[0]!r}: the ontology has {examples(self.aspect_names, 8)}")
         return np.isin(self.aspects, [known[name] for name in asked])
 
-    @lazy
+    @cached_property
     def _index(self) -> dict[str, int]:
         index = {term: position for position, term in enumerate(self.ids)}
         renamed = self.replacements | self.alternatives
@@ -165,7 +165,7 @@ class Ontology:
         """Aspects x genes: whether the gene has some label there."""
         return np.array([labels @ (self.aspects == code) > 0 for code in range(len(self.aspect_names))])
 
-    def subset(self, kept: Array) -> "Ontology":
+    def subset(self, kept: Array) -> Ontology:
         """The given terms, in ascending order and with all their ancestors among them."""
         ids = pick(self.ids, kept)
         present = set(ids)

@@ -24,22 +24,22 @@ class Proteins:
     lengths: Array
 
     @classmethod
-    def of(cls, sequences: Records) -> "Proteins":
+    def of(cls, sequences: Records) -> Proteins:
         table = sequences.table
         names, ids, symbols, descriptions = (table[name].tolist() for name in ("gene", "ids", "symbol", "description"))
         return cls(names, ids, symbols, descriptions, *(table[name].to_numpy(np.int32) for name in ("taxon", "length")))
 
     @classmethod
-    def named(cls, names: list[str]) -> "Proteins":
+    def named(cls, names: list[str]) -> Proteins:
         blank, zeros = [""] * len(names), np.zeros(len(names), np.int32)
         return cls(names, blank, blank, blank, zeros, zeros)
 
     @classmethod
-    def joined(cls, parts: Sequence["Proteins"]) -> "Proteins":
+    def joined(cls, parts: Sequence[Proteins]) -> Proteins:
         columns = ([getattr(part, spec.name) for part in parts] for spec in fields(cls))
         return cls(*(list(chain(*own)) if isinstance(own[0], list) else np.concatenate(own) for own in columns))  # type: ignore[arg-type]
 
-    def take(self, places: Array) -> "Proteins":
+    def take(self, places: Array) -> Proteins:
         names, ids, symbols, notes = (
             pick(own, places) for own in (self.names, self.ids, self.symbols, self.descriptions)
         )
@@ -57,13 +57,13 @@ class Alignments:
     coverage: Array
 
     @classmethod
-    def of(cls, rows: Array) -> "Alignments":
+    def of(cls, rows: Array) -> Alignments:
         """From a matrix with a column for each field."""
         query, target, *values = rows.reshape(-1, 5).T
         return cls(query.astype(np.int32), target.astype(np.int32), *(column.astype(np.float32) for column in values))
 
     @classmethod
-    def joined(cls, parts: Sequence["Alignments"]) -> "Alignments":
+    def joined(cls, parts: Sequence[Alignments]) -> Alignments:
         parts = [cls.of(np.zeros(0)), *parts]
         return cls(*(np.concatenate([getattr(part, spec.name) for part in parts]) for spec in fields(cls)))
 
@@ -71,7 +71,7 @@ class Alignments:
     def similarity(self) -> Array:
         return self.identity * self.coverage
 
-    def take(self, rows: Array | slice) -> "Alignments":
+    def take(self, rows: Array | slice) -> Alignments:
         return Alignments(*(getattr(self, spec.name)[rows] for spec in fields(self)))
 
     def best_in_species(self, species: Array) -> Array:
@@ -81,7 +81,7 @@ class Alignments:
         np.maximum.at(best, groups, self.bits)
         return best[groups]
 
-    def moved(self, queries: Array, targets: Array) -> "Alignments":
+    def moved(self, queries: Array, targets: Array) -> Alignments:
         """With new numbers for both ends, of which -1 is none. Each pair keeps its best alignment, in pairs' order."""
         moved = replace(self, query=queries[self.query], target=targets[self.target])
         moved = moved.take((moved.query >= 0) & (moved.target >= 0))
@@ -89,7 +89,7 @@ class Alignments:
         order = np.lexsort((-moved.identity, -moved.bits, pairs))
         return moved.take(order[np.diff(pairs[order], prepend=-1) > 0])
 
-    def best(self, count: int) -> "Alignments":
+    def best(self, count: int) -> Alignments:
         """Each query's highest scores. The alignments must be in the order of the queries."""
         order = falling_within(self.query, self.bits)
         return self.take(np.sort(order[np.arange(len(order)) - np.searchsorted(self.query, self.query) < count]))

@@ -1,7 +1,5 @@
 """What a reader gives: a plain table, and the account of the rows that did not make it."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

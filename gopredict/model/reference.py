@@ -1,6 +1,7 @@
 """Other species' annotated genes and their proteins."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -8,7 +9,6 @@ from scipy.sparse import csr_array, vstack
 from gopredict.model.aliases import Aliases
 from gopredict.model.annotations import Annotations
 from gopredict.model.arrays import Array, Sparse, compact, pattern, pick, positions_of, selection
-from gopredict.model.lazy import lazy
 from gopredict.model.ontology import Ontology
 from gopredict.model.ranker import GenomeRanker
 
@@ -47,7 +47,7 @@ class Reference:
     def genes(self) -> list[str]:
         return self.annotations.genes
 
-    @lazy
+    @cached_property
     def latest_date(self) -> int:
         return self.annotations.latest_date
 
@@ -70,16 +70,16 @@ class Reference:
             for at in np.argsort(-genes, kind="stable")[:_SPECIES_LISTED]
         ] + [f"and {len(taxa) - _SPECIES_LISTED:,} more species"] * (len(taxa) > _SPECIES_LISTED)
 
-    def with_rows(self, rows: Array) -> "Reference":
+    def with_rows(self, rows: Array) -> Reference:
         """The same genes, with only the masked annotations."""
         return replace(self, annotations=self.annotations.keeping(rows))
 
-    def until(self, date: int) -> "Reference":
+    def until(self, date: int) -> Reference:
         """With the rows that are known to be of that day or before. For 0, all rows."""
         dates = self.annotations.date
         return self.with_rows((dates > 0) & (dates <= date)) if date else self
 
-    def of_annotated_genes(self) -> "Reference":
+    def of_annotated_genes(self) -> Reference:
         kept = np.unique((rows := self.annotations).gene)
         taxa = self.taxa[kept]
         return Reference(
@@ -91,7 +91,7 @@ class Reference:
             pick(self.sequences, kept),
         )
 
-    def without_sequences(self) -> "Reference":
+    def without_sequences(self) -> Reference:
         """Nor anything else that only a search or a new genome needs."""
         annotations = replace(self.annotations.over(self.genes), aliases=Aliases(), sources=[])
         return replace(self, annotations=annotations, sequences=[""] * len(self.genes), vectors=None, ranker=None)

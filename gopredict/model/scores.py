@@ -54,7 +54,7 @@ class Effort:
     residual_norm: float = 0.0
     largest_residual: float = 0.0
 
-    def add(self, other: "Effort") -> None:
+    def add(self, other: Effort) -> None:
         self.iterations += other.iterations
         self.most_iterations = max(self.most_iterations, other.most_iterations)
         self.flops += other.flops
@@ -91,7 +91,7 @@ class Scores(Scored):
 
     scores: Rows
 
-    def collected(self) -> "Scores":
+    def collected(self) -> Scores:
         """The same with the matrix in memory."""
         whole = np.empty(self.scores.shape, np.float32)
         for rows, block in row_blocks(self.scores):

@@ -58,7 +58,7 @@ def label_bias(
     train: Annotations,
     choice: TermChoice | None = None,
     settings: BiasSettings | None = None,
-    oracle: "Later | None" = None,
+    oracle: "Later | None" = None,  # noqa: UP037 (so that `inspect.signature` works)
     reference: Reference | None = None,
 ) -> Bias:
     """Choose the terms to predict, and the rules for their priors and negatives.

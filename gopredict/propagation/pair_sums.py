@@ -37,7 +37,7 @@ class Edges:
     layer_count: int
 
     @classmethod
-    def of(cls, networks: Networks) -> "Edges":
+    def of(cls, networks: Networks) -> Edges:
         stack, count = networks.stack, len(networks.names)
         starts = starts_of(networks.neighbour_counts.sum(axis=0))
         neighbours, layers, weights = _interleave(stack.indptr, unsigned(stack.indices), stack.data, starts, count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import as_panel, rows_of_panel
 from gopredict.errors import UserError, examples
 from gopredict.model.arrays import Array, pick, positions
-from gopredict.model.lazy import lazy
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Effort
 from gopredict.propagation.solvers.cg import cg
@@ -28,9 +28,7 @@ class Propagator:
     settings: SolveSettings
 
     @classmethod
-    def of(
-        cls, composite: Composite, networks: Networks, terms: Sequence[str], settings: SolveSettings
-    ) -> "Propagator":
+    def of(cls, composite: Composite, networks: Networks, terms: Sequence[str], settings: SolveSettings) -> Propagator:
         """`networks` are the composite's, joined with the labels."""
         if not composite.terms:
             return cls(Graph.of(networks), None, settings)
@@ -42,7 +40,7 @@ class Propagator:
             raise UserError("sbcg needs one matrix for all terms, which per-term weights do not give")
         return cls(Graph.of(networks), composite.weights[rows].T, settings)
 
-    @lazy
+    @cached_property
     def precision(self) -> type:
         """float32 where its rounding stays well below the tolerance."""
         diagonal = 1 + (1 - self.settings.mu) / self.settings.mu * min(2, self.graph.degrees.max(initial=0))
@@ -54,7 +52,7 @@ class Propagator:
             return self._shared
         return Operator.of(self.graph, self.weights[:, terms], self.settings.mu, self.precision)
 
-    @lazy
+    @cached_property
     def _shared(self) -> Operator:
         return Operator.of(self.graph, None, self.settings.mu, self.precision)
 

@@ -1,12 +1,13 @@
 """The labels of up to WIDTH terms, as genes x terms panels."""
 
+from functools import cached_property
+
 import numpy as np
 
 from gopredict.compute.lanes import WIDTH
 from gopredict.compute.panels import empty_panel, spread_product
 from gopredict.model.arrays import Array, Sparse, entry_rows
 from gopredict.model.bias import Bias
-from gopredict.model.lazy import lazy
 
 
 class TermPanel:
@@ -22,18 +23,18 @@ class TermPanel:
         starts = by_term.indptr[self.block.start : self.block.stop + 1]
         return by_term.indices[starts[0] : starts[-1]], np.repeat(np.arange(len(self.terms)), np.diff(starts))
 
-    @lazy
+    @cached_property
     def positives(self) -> tuple[Array, Array]:
         return self.entries(self.bias.positives)
 
-    @lazy
+    @cached_property
     def indicator(self) -> Array:
         panel = empty_panel(len(self.bias.genes))
         panel.fill(0)
         panel[self.positives] = 1
         return panel
 
-    @lazy
+    @cached_property
     def shared_genes(self) -> Array:
         """n_mc, for every term m. Counts are exact in float32."""
         return spread_product(self.bias.positives[self.block], self.bias.members_by_gene)

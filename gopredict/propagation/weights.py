@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from gopredict.propagation.negatives import negatives
 from gopredict.propagation.pair_sums import NEGATIVE, POSITIVE, Edges
 from gopredict.propagation.term_panel import TermPanel
 
-Result = TypeVar("Result")
 _SINGULAR = 1e-10
 
 
@@ -82,7 +80,7 @@ def _solve(matrices: Array, vectors: Array) -> Array:
     return (np.linalg.pinv(matrices, _SINGULAR, hermitian=True) @ vectors[:, :, None])[:, :, 0]
 
 
-def _each_panel(work: Callable[[slice], Result], bias: Bias, executor: Executor) -> list[Result]:
+def _each_panel[Result](work: Callable[[slice], Result], bias: Bias, executor: Executor) -> list[Result]:
     return list(executor.local.map(work, panel_slices(len(bias.terms)), "weights", 600 * len(bias.genes)))
 
 

@@ -110,7 +110,7 @@ class Features:
         kinds = [kind for kind in PROVIDERS if kind.applies(side)]
         self.providers = list(executor.local.map(lambda kind: kind(side), kinds))
 
-    def for_terms(self, terms: Array) -> "Features":
+    def for_terms(self, terms: Array) -> Features:
         other = copy(self)
         other.terms, other.bias = terms, self.side.bias(terms)
         return other

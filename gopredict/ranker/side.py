@@ -6,6 +6,7 @@ Nothing here depends on which terms are to be predicted, so neither does a pair'
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -28,7 +29,6 @@ from gopredict.model.arrays import (
 )
 from gopredict.model.bias import Bias
 from gopredict.model.evidence import ELECTRONIC
-from gopredict.model.lazy import lazy
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.reference import Reference
 from gopredict.propagation.combine import combine
@@ -51,13 +51,13 @@ class Genome:
     train: Annotations
     networks: Networks
     reference: Reference | None
-    foreign: "Knowledge | None"
+    foreign: Knowledge | None
     weights: dict[str, float] = field(default_factory=dict)
     labelling: BiasSettings = field(default_factory=BiasSettings)
     mu: float = SolveSettings.mu
 
     @classmethod
-    def of(cls, train: Annotations, networks: Networks, iea: bool, executor: Executor | None = None) -> "Genome":
+    def of(cls, train: Annotations, networks: Networks, iea: bool, executor: Executor | None = None) -> Genome:
         networks = for_annotations(networks, train, executor)
         networks = replace(named_as(networks, train.genes, train.aliases), cited=None)
         train = train if iea else train.keeping(train.passes_filter | ~train.with_evidence(ELECTRONIC))
@@ -68,25 +68,25 @@ class Genome:
         own = train.over(networks.genes, np.flatnonzero(column_sizes(labels)))
         return cls(own, networks, reference, Knowledge(compact(labels[:, train.ontology.locate(own.ontology.ids)])))
 
-    @lazy
-    def curated(self) -> "Knowledge":
+    @cached_property
+    def curated(self) -> Knowledge:
         return Knowledge(self.train.labels)
 
-    @lazy
+    @cached_property
     def leaves(self) -> Sparse:
         """Each gene's most specific terms, by any evidence."""
         return self.train.ontology.leaves(pattern(self.train.labels + self.train.electronic))
 
-    @lazy
+    @cached_property
     def edges(self) -> Edges:
         return Edges.of(self.networks)
 
-    @lazy
+    @cached_property
     def words(self) -> Sparse:
         """A unit row for each term. Names tie "regulation of X" to X, and "X activity" to the process X."""
         return by_rarity(incidence([words_of(name) or [""] for name in self.train.ontology.names])[0])
 
-    @lazy
+    @cached_property
     def lineages(self) -> Sparse:
         return by_rarity(self.train.ontology.ancestors)
 
@@ -141,11 +141,11 @@ class Block(TermPanel):
         """For each of the things that genes have, how many of each term's holders have it."""
         return spread_product(holders, knowledge.labels)
 
-    @lazy
+    @cached_property
     def with_curated(self) -> Array:
         return self.shared(self.holders, self.side.genome.curated)
 
-    @lazy
+    @cached_property
     def nearly(self) -> Array:
         """Genes x terms: how nearly each gene has the term. It lends a small term the genes of its relatives."""
         likeness = np.square(np.square((self.lineages + np.maximum(self.lineages, self.names)) / 2))
@@ -156,7 +156,7 @@ class Block(TermPanel):
         alike = times_panel(profiles, times_panel(columns, self.nearly)) - self.nearly
         return np.maximum(alike, 0, out=alike) / np.maximum(self.nearly.sum(axis=0), 1)
 
-    @lazy
+    @cached_property
     def pooled(self) -> Array:
         """P(term | m) for every term m, over the organism and the reference together."""
         own, foreign = self.side.genome.curated, self.side.genome.foreign

@@ -8,7 +8,7 @@ splits the same support by the genes whose labels it started from.
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,6 @@ from gopredict.model.arrays import (
     scaled,
 )
 from gopredict.model.bias import Bias
-from gopredict.model.lazy import lazy
 from gopredict.model.networks import Composite, Networks
 from gopredict.model.scores import Scored, Scores
 from gopredict.propagation.priors import leaf_parts, targets
@@ -116,7 +115,7 @@ class Explainer:
     propagator: Propagator
 
     @classmethod
-    def of(cls, networks: Networks, composite: Composite, bias: Bias, settings: SolveSettings | None) -> "Explainer":
+    def of(cls, networks: Networks, composite: Composite, bias: Bias, settings: SolveSettings | None) -> Explainer:
         settings = settings or SolveSettings()
         networks, bias = joined(networks, bias)
         if networks.names != composite.network_names or networks.genes != composite.networks.genes:
@@ -145,11 +144,11 @@ class Explainer:
             self.networks.names,
         )
 
-    @lazy
+    @cached_property
     def _layers(self) -> list[Sparse]:
         return [self.networks.layer(position) for position in range(len(self.networks.names))]
 
-    @lazy
+    @cached_property
     def _scales(self) -> Array:
         """What normalising a shared composite multiplied each gene's edges by."""
         if self.composite.terms:

@@ -45,7 +45,7 @@ class Functions:
         """Places in LEVELS."""
         return np.searchsorted(_BITS, self.bits, "right")
 
-    def take(self, rows: Array) -> "Functions":
+    def take(self, rows: Array) -> Functions:
         return Functions(*(values[rows] for values in vars(self).values()))
 
 

@@ -46,7 +46,7 @@ class Searcher:
     settings: SolveSettings
 
     @classmethod
-    def of(cls, networks: Networks, settings: SolveSettings, executor: Executor) -> "Searcher":
+    def of(cls, networks: Networks, settings: SolveSettings, executor: Executor) -> Searcher:
         edges, graph = executor.local.map(lambda kind: kind.of(networks), [Edges, Graph])
         return cls(networks, edges, graph, settings)
 

@@ -31,7 +31,7 @@ class Ranked:
     tied: Array
 
     @classmethod
-    def of(cls, terms: Array, genes: Array, scores: Array, ties_cut: Array, min_score: float | None = None) -> "Ranked":
+    def of(cls, terms: Array, genes: Array, scores: Array, ties_cut: Array, min_score: float | None = None) -> Ranked:
         """From terms x ranks arrays, in which -1 is no gene."""
         row, place = np.nonzero((genes >= 0) & (scores >= (-np.inf if min_score is None else min_score)))
         values = scores[row, place]
@@ -41,7 +41,7 @@ class Ranked:
         return cls(terms[row], np.repeat(place[starts] + 1, sizes), genes[row, place], values, tied)
 
     @classmethod
-    def joined(cls, parts: list["Ranked"]) -> "Ranked":
+    def joined(cls, parts: list[Ranked]) -> Ranked:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts))))
 
 

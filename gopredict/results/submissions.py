@@ -69,9 +69,10 @@ def _best_pairs(scores: Scores | TopScores, blocks: Iterator[Ranked], least: np.
     since_pruning = offered = too_low = 0
     for block in blocks:
         high = block.scores >= least
+        count = int(high.sum())
         kept.append((block.genes[high], block.terms[high].astype(np.int32), block.scores[high]))
-        offered, too_low = offered + high.sum(), too_low + int(np.count_nonzero(block.scores[~high]))
-        if (since_pruning := since_pruning + high.sum()) > _PAIRS_BEFORE_PRUNING:
+        offered, too_low = offered + count, too_low + int(np.count_nonzero(block.scores[~high]))
+        if (since_pruning := since_pruning + count) > _PAIRS_BEFORE_PRUNING:
             kept, since_pruning = [_best_of_each_gene(kept, depths)], 0
     pairs = _best_of_each_gene(kept, depths)
     if not offered:

@@ -30,7 +30,7 @@ class Subnetwork:
     weights: Array
 
     @classmethod
-    def of(cls, answer: Answer) -> "Subnetwork":
+    def of(cls, answer: Answer) -> Subnetwork:
         if len(answer.terms) != 1 or not isinstance(answer.best.labels, GeneLists):
             raise UserError("a page or a network is made for one gene list: give `gene=` or `gene_list=`")
         networks, labels, hits = answer.composite.networks, answer.best.labels, answer.hits

@@ -2,7 +2,7 @@
 # Installs the committed tree from a wheel, an sdist and a git URL into clean environments, and runs the main job in
 # each. The wheel gets the oldest dependencies that pyproject.toml allows, and then passes the test suite with them.
 source "$(dirname "$0")/common.sh"
-python=${PYTHON:-python3}
+python=${PYTHON:-python$(cat "$root/.python-version")}
 git clone --quiet "$root" source
 $python -m venv builder
 builder/bin/pip install --quiet build

@@ -44,7 +44,7 @@ class AtThreshold:
     _drawn: dict[tuple[int, ...], Array] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, evaluation: Evaluation, metric: str, threshold: float) -> "AtThreshold":
+    def of(cls, evaluation: Evaluation, metric: str, threshold: float) -> AtThreshold:
         weighting, figure = AT_THRESHOLD[metric]
         return cls(getattr(evaluation, weighting).at(int((evaluation.thresholds > threshold).sum())), figure)
 

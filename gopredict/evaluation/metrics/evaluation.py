@@ -1,6 +1,7 @@
 """One set of predictions against one truth. Metrics read from it, and what they share is worked out once."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from gopredict.evaluation.metrics.ranking import Ranking
 from gopredict.evaluation.metrics.similarity import best_similarities
 from gopredict.evaluation.metrics.sweep import Sweep, levels_of
 from gopredict.model.arrays import Array, Sparse, column_sizes, positions_of, row_sizes
-from gopredict.model.lazy import lazy
 from gopredict.settings import EvaluationSettings
 
 
@@ -30,30 +30,30 @@ class Evaluation:
     settings: EvaluationSettings = field(default_factory=EvaluationSettings)
     chosen_terms: Array | None = None
 
-    @lazy
+    @cached_property
     def predicted(self) -> Sparse:
         """Genes x terms, not propagated, each gene's highest score first."""
         given = self.predictions
         return best_first(given.sparse(self.questions) if isinstance(given, ScoreMatrix) else given)
 
-    @lazy
+    @cached_property
     def pairs(self) -> Pairs:
         return Pairs.of(self.predicted, self.questions, self.settings.propagation)
 
-    @lazy
+    @cached_property
     def terms(self) -> Array:
         """The terms that per-term metrics average over."""
         enough = np.flatnonzero(self._true_genes >= self.settings.min_term_size)
         return enough if self.chosen_terms is None else self.chosen_terms
 
-    def resampled(self, genes: Array) -> "Evaluation":
+    def resampled(self, genes: Array) -> Evaluation:
         sample = replace(self, predictions=self.predicted[genes], questions=self.questions.of_genes(genes))
         vars(sample).update(predicted=sample.predictions, pairs=self.pairs.of_genes(genes))
         return sample
 
     # Rankings
 
-    @lazy
+    @cached_property
     def as_given(self) -> Ranking:
         """Each term's genes by their own scores. Only a pair with no score takes its descendants' best."""
         if isinstance(self.predictions, ScoreMatrix):
@@ -61,30 +61,30 @@ class Evaluation:
         same = self.settings.propagation == "fill"
         return self._by_term(self.pairs if same else Pairs.of(self.predicted, self.questions, "fill"))
 
-    @lazy
+    @cached_property
     def by_term(self) -> Ranking:
         return self._by_term(self.pairs)
 
-    @lazy
+    @cached_property
     def by_gene(self) -> Ranking:
         pairs = self.pairs
         return Ranking.of(pairs.genes, pairs.scores, pairs.hits, self._terms_asked, row_sizes(self.questions.true))
 
-    @lazy
+    @cached_property
     def pooled(self) -> Ranking:
         totals = np.array([self._terms_asked.sum()]), np.array([self.questions.true.nnz])
         order, ranks = self.pairs.falling
         return Ranking.of(np.zeros(len(order), np.int32), ranks, self.pairs.hits.take(order), *totals)
 
-    @lazy
+    @cached_property
     def _true_genes(self) -> Array:
         return column_sizes(self.questions.true)
 
-    @lazy
+    @cached_property
     def _genes_asked(self) -> Array:
         return len(self.questions.genes) - column_sizes(self.questions.known)
 
-    @lazy
+    @cached_property
     def _terms_asked(self) -> Array:
         return self.questions.scope.sum() - row_sizes(self.questions.known).astype(np.int64)
 
@@ -95,13 +95,13 @@ class Evaluation:
 
     # Thresholds
 
-    @lazy
+    @cached_property
     def thresholds(self) -> Array:
         """Falling."""
         cafa = self.settings.cafa
         return np.arange(cafa.step, 1, cafa.step)[::-1] if cafa else self.pairs.thresholds
 
-    @lazy
+    @cached_property
     def _levels(self) -> Array:
         pairs = self.pairs
         return levels_of(pairs.starts, pairs.scores, self.thresholds) if self.settings.cafa else pairs.levels
@@ -113,25 +113,25 @@ class Evaluation:
             pairs.starts, self._levels, pairs.terms, pairs.hits, weights, totals, len(self.thresholds), normalisation
         )
 
-    @lazy
+    @cached_property
     def counted(self) -> Array:
         """The terms that count in unweighted metrics. cafaeval's weighted ones keep a root that has a weight."""
         cafa = self.settings.cafa
         return ~self.questions.ontology.roots | bool(cafa and cafa.roots)
 
-    @lazy
+    @cached_property
     def plain(self) -> Sweep:
         return self._weighted(self.counted.astype(float))
 
-    @lazy
+    @cached_property
     def ic(self) -> Sweep:
         return self._weighted(self.information.ic)
 
-    @lazy
+    @cached_property
     def ia(self) -> Sweep:
         return self._weighted(self.information.ia)
 
-    @lazy
+    @cached_property
     def over_terms(self) -> Sweep:
         """The unweighted sweep with terms as the groups: those of `terms` that also have a negative."""
         terms = self.terms[self._true_genes[self.terms] < self._genes_asked[self.terms]]
@@ -143,7 +143,7 @@ class Evaluation:
         totals = self._true_genes[terms].astype(float)
         return Sweep(starts, levels, np.zeros(len(hits), np.int32), hits, np.ones(1), totals, len(self.thresholds))
 
-    @lazy
+    @cached_property
     def similarities(self) -> Array:
         """Similarities x summaries, each at its best threshold. Here any score can be the best one."""
         predicted = self.predicted
@@ -157,7 +157,7 @@ class Evaluation:
             count, levels = max(1, len(distinct)), places.astype(np.int32)
         return best_similarities(predicted, levels, count, self.questions, self.information.ic)
 
-    @lazy
+    @cached_property
     def admitted(self) -> Array:
         """A mask of the thresholds that admit some pair; all of them if none does."""
         admitted = self.thresholds <= self.pairs.scores.max(initial=-np.inf)

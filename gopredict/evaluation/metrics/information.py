@@ -16,7 +16,7 @@ class Information:
     ia: Array
 
     @classmethod
-    def of(cls, annotations: Annotations) -> "Information":
+    def of(cls, annotations: Annotations) -> Information:
         ontology, genes = annotations.ontology, annotations.annotated.sum()
         sizes = np.where(ontology.roots, genes, annotations.term_sizes)
         parents = in_columns(ontology.parents, ~ontology.roots)

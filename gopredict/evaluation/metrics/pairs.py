@@ -1,6 +1,7 @@
 """Predictions passed up the hierarchy, in the order in which a falling threshold admits them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +14,6 @@ from gopredict.evaluation.ground_truth import GroundTruth
 from gopredict.evaluation.metrics.predictions import scored_pairs
 from gopredict.evaluation.metrics.sweep import levels_of
 from gopredict.model.arrays import Array, Sparse, entry_rows, starts_of
-from gopredict.model.lazy import lazy
 
 _SHORT_ROW, _PAIRS_FOR_AN_ENTRY = 100, 16
 # A term's state for the gene at hand. All in one byte, they fit the processor's fastest cache.
@@ -30,7 +30,7 @@ class Pairs:
     hits: Array
 
     @classmethod
-    def of(cls, ordered: Sparse, questions: GroundTruth, propagation: str) -> "Pairs":
+    def of(cls, ordered: Sparse, questions: GroundTruth, propagation: str) -> Pairs:
         """`max` gives a term the best score below it; `fill` does so only for terms with no score of their own."""
         matrices = questions.ontology.parents, questions.true, questions.known
         graph = [unsigned(part) for matrix in matrices for part in (matrix.indptr, matrix.indices)]
@@ -44,7 +44,7 @@ class Pairs:
             done, room = _propagate(*given, *graph, states, done, starts, *found), 2 * room + len(states)
         return cls(starts, *(part[: starts[-1]] for part in found))
 
-    @lazy
+    @cached_property
     def thresholds(self) -> Array:
         """Falling. Admitting only wrong pairs improves no metric, so beside the highest score, the scores of
         the true pairs are all the thresholds that an exact optimum needs."""
@@ -52,11 +52,11 @@ class Pairs:
         changes[1:] &= ~self.hits[:-1] | (self.scores[1:] != self.scores[:-1])
         return np.unique(np.append(self.scores.compress(changes), self.scores.max(initial=-np.inf)))[::-1]
 
-    @lazy
+    @cached_property
     def levels(self) -> Array:
         return levels_of(self.starts, self.scores, self.thresholds)
 
-    @lazy
+    @cached_property
     def falling(self) -> tuple[Array, Array]:
         """The pairs in an order that is exact about each true one, and their ranks."""
         ranks = 2 * self.levels + (self.scores == np.append(self.thresholds, np.nan).take(self.levels))
@@ -71,7 +71,7 @@ class Pairs:
         """How many genes have one of the masked terms at that score or above."""
         return _count_genes(self.starts, self.terms, self.scores, terms, least)
 
-    def of_genes(self, genes: Array) -> "Pairs":
+    def of_genes(self, genes: Array) -> Pairs:
         sizes = np.diff(self.starts)[genes]
         starts = starts_of(sizes)
         rows = np.arange(starts[-1]) + np.repeat(self.starts[genes] - starts[:-1], sizes)

@@ -4,12 +4,12 @@ Ties never follow the order of the items, so a constant predictor scores chance.
 """
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
 from gopredict.compute.jit import kernel
 from gopredict.model.arrays import Array, ratio, starts_of
-from gopredict.model.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Ranking:
     positives: Array
 
     @classmethod
-    def of(cls, groups: Array, scores: Array, hits: Array, items: Array, positives: Array) -> "Ranking":
+    def of(cls, groups: Array, scores: Array, hits: Array, items: Array, positives: Array) -> Ranking:
         """From the scored items, best first within each group. `hits` masks the positives, and group -1 is left out.
 
         The items and positives that are not listed have no score, and tie below all others.
@@ -39,24 +39,24 @@ class Ranking:
         return cls(counts[0], counts[1], counts[2], counts[3], scored, items, positives)
 
     @classmethod
-    def joined(cls, parts: list["Ranking"]) -> "Ranking":
+    def joined(cls, parts: list[Ranking]) -> Ranking:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
-    def reordered(self, groups: Array) -> "Ranking":
+    def reordered(self, groups: Array) -> Ranking:
         entries = np.argsort(np.argsort(groups)[self.group], kind="stable")
         per_positive = (part[entries] for part in (self.above, self.tied, self.hits_above, self.hits_tied, self.scored))
         return Ranking(*per_positive, self.items[groups], self.positives[groups])  # type: ignore[call-arg]
 
-    @lazy
+    @cached_property
     def group(self) -> Array:
         return np.repeat(np.arange(len(self.items)), self.positives)
 
-    @lazy
+    @cached_property
     def precisions(self) -> Array:
         """At the end of each positive's tied block."""
         return (self.hits_above + self.hits_tied) / (self.above + self.tied)
 
-    @lazy
+    @cached_property
     def _firsts(self) -> Array:
         """Of the groups that have a positive."""
         return starts_of(self.positives)[:-1][self.positives > 0]
@@ -103,11 +103,11 @@ class Ranking:
             "false_positive_rate": ratio(passed - hits, self.items[group] - self.positives[group]),
         }
 
-    def at_best(self) -> "Ranking":
+    def at_best(self) -> Ranking:
         """With the unscored positives ahead of the other unscored items."""
         return replace(self, tied=np.where(self.scored, self.tied, self.hits_tied))
 
-    def at_worst(self) -> "Ranking":
+    def at_worst(self) -> Ranking:
         """With the unscored positives last, one after another."""
         place = np.arange(len(self.group)) - starts_of(self.positives)[self.group]
         last = {

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from gopredict.compute.jit import kernel
 from gopredict.model.arrays import Array, ratio
-from gopredict.model.lazy import lazy
 
 _PAIRS_AT_ONCE = 2**19
 _PAIRS_WORTH_KEEPING = 2**22
@@ -35,7 +35,7 @@ class Sweep:
         """The mean over groups of function(tp, fp, fn), at each threshold."""
         return self._sums(function)[0] / max(1, len(self.totals))
 
-    @lazy
+    @cached_property
     def _standard(self) -> Array:
         return self._sums(
             lambda tp, fp, fn: tp,
@@ -89,7 +89,7 @@ class Sweep:
     def s(self) -> Array:
         return np.hypot(self.remaining_uncertainty, self.misinformation)
 
-    def at(self, level: int) -> "Sweep":
+    def at(self, level: int) -> Sweep:
         """Only that threshold, with two pairs for each group: all its right ones, and all its wrong ones."""
         admitted, count = np.flatnonzero(self.levels <= level), len(self.totals)
         places = 2 * (np.searchsorted(self.starts, admitted, "right") - 1) + self.hits[admitted]
@@ -101,7 +101,7 @@ class Sweep:
             2 * np.arange(count + 1), 0 * pairs, pairs, pairs % 2 == 1, weights, self.totals, 1, self.normalisation
         )
 
-    def of_groups(self, groups: Array) -> "Sweep":
+    def of_groups(self, groups: Array) -> Sweep:
         """A resample of what `at` gives."""
         return replace(self, weights=self.weights.reshape(-1, 2)[groups].ravel(), totals=self.totals[groups])
 
@@ -116,7 +116,7 @@ class Sweep:
                 _add_changes(groups, levels, np.asarray(function(tp, fp, fn), float), change)
         return np.cumsum(changes, axis=1)
 
-    @lazy
+    @cached_property
     def _kept_steps(self) -> list[Steps]:
         return list(self._steps()) if len(self.levels) <= _PAIRS_WORTH_KEEPING else []
 

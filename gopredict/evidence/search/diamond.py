@@ -32,7 +32,7 @@ class Diamond:
     piece = 25_000
 
     @classmethod
-    def found(cls) -> "Diamond":
+    def found(cls) -> Diamond:
         done = subprocess.run(["diamond", "version"], capture_output=True, text=True, errors="replace")
         if not (version := re.search(r"version (\S+)", done.stdout)):
             raise UserError(

@@ -32,7 +32,7 @@ def is_finished(path: Path, shard: Shard | None, provenance: Provenance) -> bool
             if (stored.provenance["fingerprint"], own) != (provenance["fingerprint"], shard):
                 return False
             verify_part(stored) if shard else stored.value()
-    except (UserError, OSError):
+    except UserError, OSError:
         return False
     return True
 

@@ -39,7 +39,7 @@ class Record:
     """A group. `builds` names the class that takes its fields, which is imported only when one is read."""
 
     builds: str
-    fields: dict[str, "AnyForm"]
+    fields: dict[str, AnyForm]
 
     def describes(self, value: Any) -> bool:
         return self.builds == f"{type(value).__module__}:{type(value).__name__}"

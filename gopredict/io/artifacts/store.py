@@ -90,7 +90,7 @@ class Stored:
     file: h5py.File
 
     @classmethod
-    def open(cls, path: FilePath, *kinds: str) -> "Stored":
+    def open(cls, path: FilePath, *kinds: str) -> Stored:
         path = os.fspath(path)
         wanted = " or ".join(f"{kind} (from `{_MADE_BY[kind]}`)" for kind in kinds if kind != BARE) or "an artifact"
         if not is_hdf5(path):
@@ -105,7 +105,7 @@ class Stored:
             raise
 
     @classmethod
-    def _identified(cls, path: str, file: h5py.File, kinds: tuple[str, ...], wanted: str) -> "Stored":
+    def _identified(cls, path: str, file: h5py.File, kinds: tuple[str, ...], wanted: str) -> Stored:
         with reading(path):
             if BARE in kinds and {"genes", "terms", "scores"} <= file.keys() and "kind" not in file.attrs:
                 return cls(path, BARE, 0, {"fingerprint": ""}, file)

@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from gopredict.errors import examples
 from gopredict.io.readers.cells import SEPARATORS
@@ -15,13 +14,12 @@ from gopredict.model.namespaces import NAMESPACES, database_named
 from gopredict.model.records import Records
 
 log = logging.getLogger(__name__)
-Result = TypeVar("Result")
 _FREE_FORM = ("table", "matrix", "pairs")
 _ROLE_WORDS = {"a": "first gene", "b": "second gene", "object_id": "id", "group": "key"}
 
 
 @dataclass(frozen=True)
-class Format(Generic[Result]):
+class Format[Result]:
     """`recognise` gives the layout of a file whose content is in this format, and else None.
 
     With `columns=`, a file is a plain table, unless its format `takes_columns`.
@@ -37,7 +35,7 @@ def guessed(table: Table) -> Layout:
     return table.layout
 
 
-def read_as(table: Table, formats: Sequence[Format[Result]]) -> Result:
+def read_as[Result](table: Table, formats: Sequence[Format[Result]]) -> Result:
     """Read in the format that the source names, else the first that is recognised. The last takes the rest."""
     source = table.source
     named = choice(source, "format", {format.name: format for format in formats})

@@ -36,7 +36,7 @@ class Grid:
     stops: Array
 
     @classmethod
-    def of(cls, text: str, separator: str) -> "Grid":
+    def of(cls, text: str, separator: str) -> Grid:
         """A line of nothing but spaces, separators and quotes is no row."""
         data = (text if text.endswith("\n") else text + "\n").encode()
         raw = np.frombuffer(data, np.uint8)

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import zip_longest
 
 from gopredict.io.readers.cells import MISSING, Row, is_number, plain
-from gopredict.model.lazy import lazy
 
 # What pandas, R, readr and people write above row numbers.
 _INDEX_HEADING = r"|unnamed\d+|x\d?|v1|\d|index|level0|row(num|number|id|names?)?|no|nr|suid"
@@ -24,7 +24,7 @@ class Layout:
     skipped: list[int] = field(default_factory=list)
     indent: int = 0
 
-    @lazy
+    @cached_property
     def width(self) -> int:
         return max(map(len, [*self.sample, self.header or []]))
 
@@ -35,7 +35,7 @@ class Layout:
         """The column's sample values that are not blank."""
         return self._cells[column] if column < len(self._cells) else []
 
-    @lazy
+    @cached_property
     def _cells(self) -> list[list[str]]:
         return [list(filter(None, cells)) for cells in zip_longest(*self.sample)]
 
@@ -52,11 +52,11 @@ class Layout:
         fullmatch = re.compile(pattern).fullmatch
         return [column for column in self.columns if fullmatch(self.plain_headings[column])]
 
-    @lazy
+    @cached_property
     def plain_headings(self) -> list[str]:
         return [plain(self.heading(column)) for column in range(self.width)]
 
-    @lazy
+    @cached_property
     def columns(self) -> list[int]:
         """The columns that hold something: no blank spacers, and no row numbers."""
         used = [column for column in range(self.width) if self.heading(column) or self.cells(column)]

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 
@@ -17,7 +18,6 @@ from gopredict.errors import examples
 from gopredict.io.readers.limits import MIB
 from gopredict.io.readers.source import Readable, Source, as_source
 from gopredict.model.arrays import Array, pick, row_of
-from gopredict.model.lazy import lazy
 from gopredict.model.ontology import GO_ASPECTS, Ontology
 
 log = logging.getLogger(__name__)
@@ -57,11 +57,11 @@ class _Terms:
         terms, texts = self.lines[tag]
         return dict(zip(terms[::-1].tolist(), (read or _values)(texts)[::-1]))
 
-    @lazy
+    @cached_property
     def ids(self) -> dict[str, None]:
         return dict.fromkeys(self.lines["id"][0].tolist())
 
-    @lazy
+    @cached_property
     def links(self) -> tuple[list[str], list[str]]:
         """Children and their parents."""
         children, parents = [], []

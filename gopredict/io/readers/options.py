@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import TypeVar
 
 from gopredict.errors import examples
 from gopredict.io.readers.cells import plain
 from gopredict.io.readers.layout import Layout
 from gopredict.io.readers.source import Source
 
-Value = TypeVar("Value")
 _ONLY_FOR = {"channels": "edges", "min-score": "edges"} | dict.fromkeys(("log", "normalise", "correlation"), "profiles")
 
 
-def choice(source: Source, key: str, values: Mapping[str, Value]) -> Value | None:
+def choice[Value](source: Source, key: str, values: Mapping[str, Value]) -> Value | None:
     given = source.option(key)
     if given is not None and given.lower() not in values:
         raise source.error(f"the option {key}={given} must be one of {', '.join(values)}")

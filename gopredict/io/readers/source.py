@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +19,6 @@ from gopredict.io.readers.known import Known
 from gopredict.io.readers.limits import MIB, Filler, ListLimit, require_at_most
 from gopredict.io.readers.specs import checked, split_options
 from gopredict.io.readers.unpacking import Unreadable, encoding_of, is_workbook, sheet_text, unpacked
-from gopredict.model.lazy import lazy
 from gopredict.model.records import SourceReport
 
 MAX_BYTES = 64 * 2**30
@@ -72,7 +71,7 @@ class Source:
         stem = "stdin" if self.path == "-" else _SUFFIXES.sub("", Path(self.path).name)
         return self.options.get("name", f"pipe{stem}" if self.path.startswith("/dev/fd/") else stem)
 
-    @lazy
+    @cached_property
     def checksum(self) -> str:
         with open(self._seekable, "rb") as raw:
             return hashlib.file_digest(raw, "sha256").hexdigest()
@@ -156,7 +155,7 @@ class Source:
             ) from None
         except Unreadable as error:
             raise self.error(str(error)) from None
-        except (UserError, MemoryError, FileNotFoundError, PermissionError):
+        except UserError, MemoryError, FileNotFoundError, PermissionError:
             raise
         except Exception as error:  # each decompressor has error classes of its own
             raise self.error(f"the archive is cut off or damaged ({error}): download it again") from None
@@ -164,12 +163,12 @@ class Source:
     def _bytes(self) -> AbstractContextManager[IO[bytes]]:
         return unpacked(self._seekable, partial(self.option, "member"))
 
-    @lazy
+    @cached_property
     def _encoding(self) -> str:
         with self._bytes() as raw:
             return encoding_of(raw)
 
-    @lazy
+    @cached_property
     def _sheet(self) -> str | None:
         return sheet_text(self._seekable, partial(self.option, "member")) if is_workbook(self._seekable) else None
 

@@ -42,7 +42,7 @@ class InputFile:
     options: dict[str, str] = field(default_factory=dict)
     sha256: str = ""
 
-    def inside(self, pattern: str) -> dict[str, "InputFile"]:
+    def inside(self, pattern: str) -> dict[str, InputFile]:
         """A folder's visible files that match, by their paths inside it; or this file, by its path."""
         if not os.path.isdir(self.path):
             return {self.path: self}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import compress
 from statistics import mode
 
@@ -19,7 +20,6 @@ from gopredict.io.readers.options import choice, chosen_columns, describe_column
 from gopredict.io.readers.parsing import Parsed, Parser
 from gopredict.io.readers.source import Source
 from gopredict.model.arrays import Array
-from gopredict.model.lazy import lazy
 from gopredict.model.records import Records
 
 MAX_COLUMNS = 100_000
@@ -50,7 +50,7 @@ class Table:
         self.roles: dict[str, list[int]] = {}
         self.remarks: list[str] = []
 
-    @lazy
+    @cached_property
     def layout(self) -> Layout:
         """The guess, unless a format has set its own."""
         said = flag(self.source, "header")

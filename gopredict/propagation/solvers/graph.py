@@ -33,7 +33,7 @@ class Graph:
     sizes: Array
 
     @classmethod
-    def of(cls, networks: Networks) -> "Graph":
+    def of(cls, networks: Networks) -> Graph:
         stack, size = networks.stack, len(networks.genes)
         rows = unsigned(stack.indptr), unsigned(stack.indices), stack.data
         order, starts, degrees = _plan(*rows, size)

@@ -1,6 +1,7 @@
 """The matrix A = I + (1 - mu) / mu * L, applied to panels. It is never built."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -9,7 +10,6 @@ from gopredict.compute.jit import kernel
 from gopredict.compute.lanes import WIDTH, load, splat, store
 from gopredict.compute.panels import as_panel, empty_panel, panel_slices
 from gopredict.model.arrays import Array
-from gopredict.model.lazy import lazy
 from gopredict.propagation.solvers.graph import LOWER, UPPER, Graph, support
 
 _LARGEST_NARROW_DIAGONAL = 1000
@@ -28,7 +28,7 @@ class Operator:
     entries: Array
 
     @classmethod
-    def of(cls, graph: Graph, weights: Array | None, mu: float, dtype: DTypeLike) -> "Operator":
+    def of(cls, graph: Graph, weights: Array | None, mu: float, dtype: DTypeLike) -> Operator:
         """`weights` is networks x terms, or None where the graph is one network for all terms."""
         strengths = as_panel((1 - mu) / mu * (np.ones((1, WIDTH)) if weights is None else weights), dtype)
         pivots = diagonal = empty_panel(len(graph.order), dtype)
@@ -39,8 +39,8 @@ class Operator:
             pivots[:] = _cholesky_pivots(*graph.arrays, (1 - mu) / mu, graph.degrees[:, 0])[:, None]
         return cls((*graph.arrays, strengths), diagonal, pivots, graph.sizes @ (strengths != 0))
 
-    @lazy
-    def narrowed(self) -> "Operator":
+    @cached_property
+    def narrowed(self) -> Operator:
         """In float32, unless the diagonal is so large that too little of the identity would be left in it."""
         if self.diagonal.dtype == np.float32 or self.diagonal.max() > _LARGEST_NARROW_DIAGONAL:
             return self

@@ -101,7 +101,7 @@ class Ridge:
     def fitted(self, visible: Array, ids: list[str]) -> Regression:
         kept, hidden, width = self.rows & visible, self.rows & ~visible, len(self.layer.biases)
         products = self._products(kept) if kept.sum() < hidden.sum() else self.whole - self._products(hidden)
-        gram = products[:, :width] + np.diag(np.append(1e-6, np.full(width - 1, penalty(width, kept.sum()))))
+        gram = products[:, :width] + np.diag(np.append(1e-6, np.full(width - 1, penalty(width, int(kept.sum())))))
         weights = solve(gram, products[:, width:], assume_a="pos", check_finite=False)
         return Regression(self.name, [ids[term] for term in self.terms], weights.astype(np.float32))
 

@@ -70,7 +70,7 @@ class View:
     own: int
 
     @classmethod
-    def of(cls, donors: Donors, hits: Alignments, taxon: int) -> "View":
+    def of(cls, donors: Donors, hits: Alignments, taxon: int) -> View:
         likeness = donors.likeness(hits)
         own = np.flatnonzero((donors.taxa == taxon) | (likeness > _SAME_SPECIES))
         return cls(np.ones(len(likeness), bool), likeness, int(own[0]) if len(own) else -1)

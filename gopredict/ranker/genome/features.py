@@ -28,7 +28,7 @@ class Queries:
     vectors: Array | None = None
     near: Alignments | None = None
 
-    def take(self, chosen: Array) -> "Queries":
+    def take(self, chosen: Array) -> Queries:
         """`chosen` is in ascending order."""
         places = positions_of(chosen, len(self.lengths))
 

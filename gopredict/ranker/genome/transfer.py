@@ -44,19 +44,19 @@ class Transferred:
     witness: Array
 
     @classmethod
-    def of(cls, genes: Array, terms: Array, scores: Array) -> "Transferred":
+    def of(cls, genes: Array, terms: Array, scores: Array) -> Transferred:
         homologue, nearest, witness = np.full((3, len(genes)), -1, np.int32)
         pairs = genes.astype(np.int32), terms.astype(np.int32), scores.astype(np.float32)
         return cls(*pairs, homologue, np.zeros(len(genes), np.float32), nearest, witness)
 
     @classmethod
-    def joined(cls, parts: list["Transferred"]) -> "Transferred":
+    def joined(cls, parts: list[Transferred]) -> Transferred:
         """In the order of the genes and then of the terms. Of two scores for a pair, the first counts."""
         whole = cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts))))
         return whole.take(np.unique(whole.genes.astype(np.int64) << 32 | whole.terms, return_index=True)[1])
 
     @classmethod
-    def gathered(cls, parts: Iterable["Transferred"], memory: int) -> "Transferred":
+    def gathered(cls, parts: Iterable[Transferred], memory: int) -> Transferred:
         """One part after another, in buffers that grow in place: holding the parts too would double the memory."""
         kinds = [values.dtype for values in vars(cls.of(*np.zeros((3, 0)))).values()]
         buffers = [bytearray() for _ in kinds]
@@ -67,7 +67,7 @@ class Transferred:
             require_memory(_PEAK * sum(map(len, buffers)), memory, "holding the scores so far", remedy)
         return cls(*(np.frombuffer(buffer, kind) for buffer, kind in zip(buffers, kinds)))
 
-    def take(self, rows: Array) -> "Transferred":
+    def take(self, rows: Array) -> Transferred:
         return Transferred(*(values[rows] for values in vars(self).values()))
 
     def matrix(self, shape: tuple[int, int]) -> Sparse:

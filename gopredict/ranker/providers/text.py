@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -19,7 +20,6 @@ from gopredict.model.arrays import (
     scaled,
     unit_rows,
 )
-from gopredict.model.lazy import lazy
 from gopredict.ranker.providers.provider import Feature, Provider, leading, telling
 from gopredict.ranker.side import Block, Knowledge, TrainingSide, by_rarity, incidence, words_of
 
@@ -61,7 +61,7 @@ class Description(Provider):
         yield Feature("term's name in descriptions", column_dots(covered, block.known) / block.sizes)
         yield Feature("words", row_sizes(k.labels)[:, None])
 
-    @lazy
+    @cached_property
     def readable(self) -> Array:
         return np.array([_FILLERS.isdisjoint(token.split()) for token in self.tokens], np.float32)
 

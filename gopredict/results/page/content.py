@@ -36,7 +36,7 @@ class Listed:
     notes: Array
 
     @classmethod
-    def joined(cls, parts: list["Listed"]) -> "Listed":
+    def joined(cls, parts: list[Listed]) -> Listed:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts))))
 
 

@@ -66,7 +66,7 @@ class Series:
     settings: AdsSettings
 
     @classmethod
-    def of(cls, annotations: Annotations, settings: AdsSettings) -> "Series":
+    def of(cls, annotations: Annotations, settings: AdsSettings) -> Series:
         metrics, ontology = choose_metrics(settings.metrics, settings.cutoffs), annotations.ontology
         questions = ground_truth(Truth(annotations), ontology, ontology.in_aspects(settings.aspects) & ~ontology.roots)
         if len(questions.genes) < 2:

@@ -46,7 +46,7 @@ class Diluter:
     settings: AdsSettings
 
     @classmethod
-    def of(cls, questions: GroundTruth, settings: AdsSettings) -> "Diluter":
+    def of(cls, questions: GroundTruth, settings: AdsSettings) -> Diluter:
         truth, pool = questions.direct, np.flatnonzero(questions.scope)
         related = _related(truth, questions.ontology, settings.noise_threshold)
         free = np.bitwise_count(~related & np.packbits(questions.scope, bitorder="little")).sum(axis=1)

@@ -115,7 +115,7 @@ def compare(
     return found
 
 
-def _ablation(name: str, methods: dict[str, Method], cache: "_MethodCache") -> Ablation:
+def _ablation(name: str, methods: dict[str, Method], cache: _MethodCache) -> Ablation:
     """A network's value is measured against the same method with it, which joins the methods if it is not there."""
     network, whole = methods[name].without, replace(methods[name], without="")
     other = next((other for other, method in methods.items() if method == whole), f"{name}, with {network}")

@@ -31,7 +31,7 @@ class Comparison:
     network_value: pd.DataFrame
     groups: dict[str, list[str]]
     outcomes: Outcomes = field(default_factory=dict)
-    ablations: list["Ablation"] = field(default_factory=list)
+    ablations: list[Ablation] = field(default_factory=list)
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:

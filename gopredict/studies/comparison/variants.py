@@ -80,5 +80,5 @@ def distinct_methods(named: Iterable[tuple[str, Method]]) -> dict[str, Method]:
 def _parsed(key: str, text: str, kind: type) -> Any:
     try:
         return {"yes": True, "no": False}[text.lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise UserError(f"{key}={text} must be {'yes or no' if kind is bool else 'a number'}") from None

@@ -128,7 +128,7 @@ class Trial:
         weighting: str | Weights,
         metrics: list[Metric],
         executor: Executor | None,
-    ) -> "Trial":
+    ) -> Trial:
         train, truth = split
         terms = choose_terms(train, choice)
         networks, bias = joined(

@@ -37,7 +37,7 @@ class FactoredPriors:
     annotated: Array
 
     @classmethod
-    def of(cls, bias: Bias) -> "FactoredPriors":
+    def of(cls, bias: Bias) -> FactoredPriors:
         used = np.flatnonzero(column_sizes(bias.leaves))
         means = compact(bias.leaf_means[:, used])
         shared = compact(bias.positives @ bias.members[used].T)
