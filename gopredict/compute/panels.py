@@ -45,20 +45,20 @@ def unsigned(indices: Array) -> Array:
 @inlined
 def gather(indices: Array, data: Array, start: Any, stop: Any, panel: Array) -> Any:
     """The sum of data[k] * panel[indices[k]] over start <= k < stop."""
-    a = b = c = d = splat(panel, 0)
+    a = b = splat(panel, 0)
     one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(UNROLLED)
     k, end = np.uint64(start), np.uint64(stop)
-    # Four sums in flight hide the latency of the multiply-add.
+    # Two sums in flight hide the latency of the multiply-add. More would not fit the registers of AVX2.
     while k + four <= end:
         a = a + splat(panel, data[k]) * load(panel, indices[k])
         b = b + splat(panel, data[k + one]) * load(panel, indices[k + one])
-        c = c + splat(panel, data[k + two]) * load(panel, indices[k + two])
-        d = d + splat(panel, data[k + three]) * load(panel, indices[k + three])
+        a = a + splat(panel, data[k + two]) * load(panel, indices[k + two])
+        b = b + splat(panel, data[k + three]) * load(panel, indices[k + three])
         k += four
     while k < end:
         a = a + splat(panel, data[k]) * load(panel, indices[k])
         k += one
-    return (a + b) + (c + d)
+    return a + b
 
 
 @kernel
