@@ -2,6 +2,7 @@
 
 import sys
 import time
+from itertools import product
 
 import lightgbm
 import numpy as np
@@ -70,13 +71,12 @@ def measure(bench):
         ],
         "query, human": ["query", human / "networks.h5", "--gene", "BRCA1,BRCA2,RAD51"],
     }
-    rows = []
-    for name, change in WITHOUT.items():
-        program = [sys.executable, "-c", f"from gopredict import cli; {change}; cli.launch()"]
-        rows.append(
-            {"process": name} | {job: timed(*program, *line, repeats=3).seconds for job, line in commands.items()}
-        )
-    bench.table("Process settings: seconds", rows)
+    rows = {name: {"process": name} for name in WITHOUT}
+    # They take turns, since a shared machine drifts by more than they differ.
+    for (job, line), _, (name, change) in product(commands.items(), range(3), WITHOUT.items()):
+        timing = timed(sys.executable, "-c", f"from gopredict import cli; {change}; cli.launch()", *line)
+        rows[name][job] = min(timing.seconds, rows[name].get(job, np.inf))
+    bench.table("Process settings: the best of three times", list(rows.values()))
 
 
 def kernel(matrix):
