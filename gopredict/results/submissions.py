@@ -57,7 +57,9 @@ def _lines(genes: list[str], terms: list[str], pairs: Pairs, form: str) -> Itera
     genes, terms = list(map(as_text, genes)), list(map(as_text, terms))
     for start in range(0, len(pairs[0]), 100_000):
         gene, term, value = (part[start : start + 100_000].tolist() for part in pairs)
-        yield "".join(map(f"{{}}\t{{}}\t{{:{form}}}\n".format, pick(genes, gene), pick(terms, term), value))
+        yield "".join(
+            map(f"{{}}\t{{}}\t{{:{form}}}\n".format, pick(genes, gene), pick(terms, term), value, strict=True)
+        )
 
 
 def _best_pairs(scores: Scores | TopScores, blocks: Iterator[Ranked], least: np.float32) -> Pairs:
