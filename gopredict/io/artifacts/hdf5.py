@@ -140,7 +140,8 @@ class StoredRows:
     """A matrix on disk, indexed like an array. Each row is checked whenever it is read."""
 
     def __init__(self, path: str, name: str, checked: bool) -> None:
-        self._dataset = dataset = h5py.File(path, locking=False)[name]
+        # Under the default driver, HDF5 would refuse the user's own h5py.File of it, which asks for a lock.
+        self._dataset = dataset = h5py.File(path, driver="stdio", locking=False)[name]
         self._path = path
         self._checksums = dataset.attrs[CHECKSUM] if checked else None
         self.shape, self.dtype, self.ndim = dataset.shape, dataset.dtype, dataset.ndim
