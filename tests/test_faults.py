@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import h5py
@@ -34,13 +35,13 @@ def without_root_powers():
 def test_a_signal_during_a_write(samples, earlier, tmp_path, number):
     command = f"solve {samples.out}/composite.h5 {samples.out}/bias.h5 -o scores.h5"
     process = start(f"{command} --solver cg --mu 0.001 --tolerance 1e-10 --threads 1")
-    wait_until(
-        lambda: any(
-            file.stat().st_size > 100_000
-            for file in os.scandir()
-            if file.name.endswith(".tmp") and os.path.exists(file)
-        )
-    )
+
+    def writing():
+        # The empty file that tests the folder is soon gone.
+        with suppress(FileNotFoundError):
+            return any(file.stat().st_size > 100_000 for file in Path().glob(".*.tmp"))
+
+    wait_until(writing)
     process.send_signal(number)
     status, messages = finish(process)
     assert status in (-number, 128 + number) and earlier()
