@@ -118,12 +118,13 @@ def test_an_index_out_of_range_is_noticed_in_a_file_with_no_checksums(cli):
     assert "is damaged" in cli("labelbias old.h5 -o bias.h5", fails=True).stderr
 
 
-def test_h5py_and_load_open_the_same_scores_in_either_order(files):
-    before = gp.load(shutil.copy(files.scores, "ours-first.h5"))
-    with h5py.File("ours-first.h5") as file:
-        assert np.array_equal(file["scores"], before.scores)
-    with h5py.File(shutil.copy(files.scores, "theirs-first.h5")) as file:
-        assert np.array_equal(file["scores"], gp.load("theirs-first.h5").scores)
+def test_h5py_and_load_open_the_same_scores_in_either_order(files, tmp_path):
+    ours_first, theirs_first = (shutil.copy(files.scores, tmp_path / name) for name in ("a.h5", "b.h5"))
+    loaded = gp.load(ours_first)
+    with h5py.File(ours_first) as file:
+        assert np.array_equal(file["scores"], loaded.scores)
+    with h5py.File(theirs_first) as file:
+        assert np.array_equal(file["scores"], gp.load(theirs_first).scores)
 
 
 def test_stored_scores_are_indexed_like_an_array(samples):
